@@ -1,11 +1,11 @@
 kind: application
 
-# Imports point down this list. `outside` sits above the steps, so that they cannot import it: they are handed it.
+# Imports point down this list. `adapters` sits above the steps, so that they cannot import it: they are handed it.
 layers:
   - ndx.cli
   - ndx.action
   - ndx.wiring
-  - ndx.outside
+  - ndx.adapters
   - ndx.publish
   - ndx.report
   - ndx.loop
@@ -13,6 +13,7 @@ layers:
   - ndx.recommend
   - ndx.acknowledge
   - ndx.analyze
+  - ndx.safety
   - ndx.languages
   - ndx.model
 

@@ -14,8 +14,8 @@ import time
 from pathlib import Path
 
 from ndx.acknowledge.ledger import Ledger
+from ndx.adapters.state.findings_file import read_findings
 from ndx.analyze.scanner import collector_paused
-from ndx.outside.findings_file import read_findings
 
 COUNT = 10_000
 ROUNDS = 3

@@ -20,6 +20,12 @@ from pathlib import Path
 
 from ndx.acknowledge.entry import Signature
 from ndx.acknowledge.ledger import Ledger
+from ndx.adapters.state.acknowledgments_format import AcknowledgmentsDocument
+from ndx.adapters.state.config_file import parse_config
+from ndx.adapters.state.findings_file import parse_findings
+from ndx.adapters.state.prd_format import PrdDocument
+from ndx.adapters.state.record_files import encode_like
+from ndx.adapters.state.saved.text import SavedText
 from ndx.analyze.scanner import scan
 from ndx.languages.codebase import Codebase
 from ndx.languages.registry import language_of
@@ -28,17 +34,11 @@ from ndx.model.errors import NdxError
 from ndx.model.patterns import matcher
 from ndx.model.records import Records
 from ndx.model.snapshot import Snapshot
-from ndx.outside.acknowledgments_format import AcknowledgmentsDocument
-from ndx.outside.config_file import parse_config
-from ndx.outside.findings_file import parse_findings
-from ndx.outside.prd_format import PrdDocument
-from ndx.outside.record_files import encode_like
-from ndx.outside.saved.text import SavedText
 from ndx.recommend.state import State
 
 ROOT = Path(__file__).parent.parent
-PRD = (ROOT / "tests/outside/samples/prd-1.yml").read_bytes()
-ACKNOWLEDGMENTS = (ROOT / "tests/outside/samples/acknowledged-findings-1.json").read_bytes()
+PRD = (ROOT / "tests/adapters/state/samples/prd-1.yml").read_bytes()
+ACKNOWLEDGMENTS = (ROOT / "tests/adapters/state/samples/acknowledged-findings-1.json").read_bytes()
 CONFIG = re.findall(rb"```yaml\n(.*?)```", (ROOT / "docs/configuration.md").read_bytes(), re.DOTALL)[0]
 
 FINDING = {"type": "suggestion", "scope": "shop", "text": "`legacy` is unused", "rule": "dead-symbol", "line": 3}

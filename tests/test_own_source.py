@@ -28,12 +28,12 @@ def test_every_part_is_a_layer(own):
     assert {f"ndx.{part}" for part in parts(own).values() if not part.startswith("__")} == set(own.code.config.layers)
 
 
-def test_outside_needs_only_the_model(own):
+def test_adapters_need_only_the_model(own):
     part_of = parts(own)
-    edges = (edge for path in part_of if part_of[path] == "outside" for edge in own.code.imports(path))
-    assert {part_of[edge.target] for edge in edges} == {"outside", "model"}
+    edges = (edge for path in part_of if part_of[path] == "adapters" for edge in own.code.imports(path))
+    assert {part_of[edge.target] for edge in edges} == {"adapters", "model"}
 
 
-def test_only_outside_touches_the_outside_world(own):
+def test_only_adapters_touch_the_outside_world(own):
     imports = ((part, each) for path, part in parts(own).items() for each in own.code.facts[path].imports)
-    assert {part for part, each in imports if each.specifier.partition(".")[0] in OUTSIDE_WORLD} == {"outside"}
+    assert {part for part, each in imports if each.specifier.partition(".")[0] in OUTSIDE_WORLD} == {"adapters"}

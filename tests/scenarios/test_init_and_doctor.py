@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from ndx.outside.config_file import parse_config, read_config
+from ndx.adapters.state.config_file import parse_config, read_config
 from tests.support.code import write
 from tests.support.command import ndx, ndx_json
 from tests.support.engines import call

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from ndx.outside.checkout.exclusion import only_run
+from ndx.adapters.git.checkout.exclusion import only_run
 from tests.support.code import write
 from tests.support.command import ndx, ndx_json
 from tests.support.repository import commit, files_on_disk, git, repository

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from ndx.analyze.scanner import scan
 from ndx.execute.fixers.catalog import FIXER_NAMES, codemods
 from ndx.execute.fixers.interface import Assignment
-from ndx.execute.gate.pipeline import Examiner
+from ndx.execute.gate.examiner import Examiner
 from ndx.model.patch import Patch, Refusal
 from tests.support.code import codebase, tidy
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.languages.registry import language_of
 from tests.support.code import codebase, tidy
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from ndx.action.conclusion import MAP, PROPOSAL, conclude
 from ndx.action.job import Job
 from ndx.action.preparing import prepare
+from ndx.adapters.git.shared_defeats import push_defeats
 from ndx.model.errors import NdxError
 from ndx.model.hosting import StaleWorkflowsError
-from ndx.outside.shared_defeats import push_defeats
 from ndx.publish.commands import Command
 from ndx.publish.history import read_history
 from ndx.publish.plan import Plan, Skip, plan_command, plan_run

@@ -10,14 +10,14 @@ from tempfile import mkdtemp
 from ndx.action.event import read_event
 from ndx.action.inputs import read_inputs
 from ndx.action.runner import Runner
+from ndx.adapters.git.mirror import Mirror
+from ndx.adapters.git.origin import Origin
+from ndx.adapters.git.workspace import Workspace
+from ndx.adapters.github.api import GitHubApi
+from ndx.adapters.github.retry import Retry
 from ndx.model.errors import NdxError
 from ndx.model.hosting import Forge
 from ndx.model.shell import Account
-from ndx.outside.github_api import GitHubApi
-from ndx.outside.github_retry import Retry
-from ndx.outside.mirror import Mirror
-from ndx.outside.origin import Origin
-from ndx.outside.workspace import Workspace
 from ndx.publish.target import branch_for
 from ndx.wiring.options import DEFAULT_BRANCH
 

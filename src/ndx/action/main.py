@@ -11,9 +11,9 @@ from ndx.action.healing import run_healing
 from ndx.action.job import Job
 from ndx.action.reviewing import run_review
 from ndx.action.runner import Runner
+from ndx.adapters.git.revisions import exported
+from ndx.adapters.git.workspace import trust_every_repository
 from ndx.model.errors import NdxError
-from ndx.outside.revisions import exported
-from ndx.outside.workspace import trust_every_repository
 from ndx.publish.publisher import Outcome
 from ndx.report.markdown import block, code, paragraphs
 from ndx.wiring.projects import find_projects

@@ -9,10 +9,10 @@ from tempfile import mkdtemp
 
 from ndx.action.job import Job
 from ndx.action.order import Order, Reply
+from ndx.adapters.git.shared_defeats import fetch_defeats
+from ndx.adapters.git.workspace import hand_over
+from ndx.adapters.process.child import call_module
 from ndx.model.errors import NdxError
-from ndx.outside.child import call_module
-from ndx.outside.shared_defeats import fetch_defeats
-from ndx.outside.workspace import hand_over
 from ndx.publish.plan import Plan
 from ndx.publish.wire import pack, unpack
 

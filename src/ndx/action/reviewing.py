@@ -8,10 +8,10 @@ from posixpath import join, normpath
 from ndx.action.conclusion import REPORT
 from ndx.action.event import EventPull
 from ndx.action.job import Job
+from ndx.adapters.git.revisions import exported, fork_point
 from ndx.model.errors import NdxError
 from ndx.model.findings import Finding, Location
 from ndx.model.review import Review
-from ndx.outside.revisions import exported, fork_point
 from ndx.publish.comments import keep_up_to_date
 from ndx.publish.history import trusted_record
 from ndx.publish.record import Record

@@ -12,14 +12,14 @@ from pathlib import Path
 
 from ndx.action.order import Order, Reply
 from ndx.action.setup.installer import plan_setup, run_setup
+from ndx.adapters.git.mirror import BOT
+from ndx.adapters.git.revisions import read_changes
+from ndx.adapters.git.workspace import undo_tracked_changes
+from ndx.adapters.process.child import become
+from ndx.adapters.state.config_file import read_config
+from ndx.adapters.state.defeats import GitDefeats
 from ndx.model.errors import NdxError
 from ndx.model.results import HealResult
-from ndx.outside.child import become
-from ndx.outside.config_file import read_config
-from ndx.outside.defeats import GitDefeats
-from ndx.outside.mirror import BOT
-from ndx.outside.revisions import read_changes
-from ndx.outside.workspace import undo_tracked_changes
 from ndx.publish.proposal import Proposal, encode_proposal
 from ndx.publish.wire import pack, unpack
 from ndx.report.map.page import map_page

@@ -91,7 +91,7 @@ def _lines(directory: Path, scan: Scan, state: "State", everything: bool, plan: 
 def _export(directory: Path, scan: Scan, state: "State", output: str) -> None:
     from importlib.metadata import version
 
-    from ndx.outside.saved.rex_folder import folder_in_repository
+    from ndx.adapters.state.saved.rex_folder import folder_in_repository
     from ndx.report.map.mermaid import mermaid_map
     from ndx.report.map.page import map_page
     from ndx.report.sarif import sarif_log

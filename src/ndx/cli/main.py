@@ -10,9 +10,9 @@ from typing import NoReturn
 
 import click
 
+from ndx.adapters.process.environment import GIT_LOCATION
 from ndx.cli.completion import COMPLETION_VARIABLE
 from ndx.model.errors import NdxError
-from ndx.outside.environment import GIT_LOCATION
 
 COULD_NOT_RUN = 2
 INTERRUPTED = 130

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
+from ndx.adapters.git.revisions import exported, fork_point, locate
 from ndx.cli.plain_output import echo_json, echo_lines, format_option
 from ndx.model.findings import SEVERITIES
-from ndx.outside.revisions import exported, fork_point, locate
 from ndx.report.review import review_document, review_lines
 from ndx.wiring.reviewing import review_change
 

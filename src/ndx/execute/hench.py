@@ -9,7 +9,8 @@ from ndx.analyze.scan import Scan
 from ndx.execute.attempts import AgentFixer, examined_proposals
 from ndx.execute.diff import link_changes, unified
 from ndx.execute.fixers.interface import Assignment, Fixer
-from ndx.execute.gate.pipeline import Examiner, Gate, Verified
+from ndx.execute.gate.examiner import Examiner
+from ndx.execute.gate.pipeline import Gate, Verified
 from ndx.model.backlog import Task
 from ndx.model.checkout import Checkout
 from ndx.model.errors import OutOfTimeError

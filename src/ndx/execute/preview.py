@@ -7,7 +7,7 @@ from ndx.analyze.scan import Scan
 from ndx.execute.attempts import examined_proposals
 from ndx.execute.diff import changed_lines, unified, without_idle_files
 from ndx.execute.fixers.interface import Assignment, Fixer
-from ndx.execute.gate.pipeline import Examiner
+from ndx.execute.gate.examiner import Examiner
 from ndx.model.findings import Finding
 from ndx.model.patch import Refusal
 from ndx.model.preview import Plan, Preview

@@ -1,15 +1,16 @@
 """What a language offers. Rules, the planner and the gate are written once, against this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from msgspec import Struct
 
+from ndx.languages.editor import Editor
 from ndx.model.config import Config
 from ndx.model.facts import Facts, Import, ImportKind, Role
 from ndx.model.outline import Outline, Reference
-from ndx.model.patch import Patch, Symbol
+from ndx.model.patch import Symbol
 from ndx.model.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -137,57 +138,6 @@ class Survey(ABC):
     def submodule(self, path: str, name: str) -> str | None:
         """The file that attribute `name` of this module stands for, once something has loaded it."""
         return None
-
-
-class CannotEditError(Exception):
-    """An edit is in doubt. The message says why; fixers turn it into a `Refusal`."""
-
-
-class Editor(Protocol):
-    """Edits by span that leave every other byte alone. Each raises `CannotEditError` when in doubt.
-
-    An edit answers for what the language makes unsafe. Whether a module with effects is still loaded, and whether
-    a cycle appears, is up to the planner and the gate. Imports come from `code.facts[path].imports`.
-    """
-
-    def drop_imports(self, code: "Codebase", path: str, imports: Collection[Import]) -> Patch:
-        """Remove imports that nothing uses."""
-
-    def make_type_only(self, code: "Codebase", path: str, imports: Collection[Import]) -> Patch:
-        """Erase at run time imports whose every use is in position "type"."""
-
-    def import_directly(self, code: "Codebase", path: str, binding: Import, origins: Mapping[str, Symbol]) -> Patch:
-        """Take names from where they are defined, in the scope that `binding` is in.
-
-        `origins` has the key "" if `binding` names the thing itself. If it binds a module, the keys are members
-        (`name` in `pkg.name`); their uses are rewritten, and `binding` goes if that leaves it unused.
-        """
-
-    def spell_out(self, code: "Codebase", path: str, star: Import) -> Patch:
-        """Replace a star import by the names that the file uses from it."""
-
-    def hoist_imports(self, code: "Codebase", path: str, imports: Collection[Import]) -> Patch:
-        """Move imports from inside functions to the top of the file."""
-
-    def move_definitions(self, code: "Codebase", path: str, names: Collection[str], destination: str) -> Patch:
-        """Move definitions, with their comments and the imports they need, to a new or existing file.
-
-        `names` holds all that they need from `path` at run time; what they name only in types is imported type-only.
-        The old file imports back what it uses, what other files take from it and what is public; it loses the imports
-        that only they needed. The destination stops importing them.
-        """
-
-    def merge_definition(self, code: "Codebase", copy: Symbol, kept: Symbol) -> Patch:
-        """Replace a definition by an import of its twin, under the same name."""
-
-    def remove_definitions(self, code: "Codebase", path: str, names: Collection[str]) -> Patch:
-        """Delete definitions, their comments, and the imports that only they needed."""
-
-    def move_file(self, code: "Codebase", path: str, destination: str) -> Patch:
-        """Move a file and its companions. Importers, mock targets and config files follow; a public path stays."""
-
-    def new_module(self, code: "Codebase", beside: str, words: Sequence[str]) -> str:
-        """The path that a new module named by these words would have, in the folder and the style of `beside`."""
 
 
 class Language(Protocol):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 
 Span = tuple[int, int]
 Change = tuple[int, int, bytes]

@@ -77,6 +77,9 @@ class Config(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     rules: Annotated[dict[RuleName, RuleSettings], Meta(description="Settings by the rule's name.")] = {}
     limits: Limits = Limits()
     agent: AgentSettings = AgentSettings()
+    pass_env: Annotated[
+        tuple[str, ...], Meta(description="Variables of the Action's job that installs and checks may see.")
+    ] = ()
 
     def rule(self, name: str) -> RuleSettings:
         return self.rules.get(name, RuleSettings())

@@ -9,6 +9,7 @@ from ndx.model.patch import Symbol
 
 Severity = Literal["info", "warning", "critical"]
 SEVERITIES: tuple[Severity, ...] = ("info", "warning", "critical")
+Confidence = Literal["certain", "likely"]
 ACTIONABLE_TYPES = frozenset({"anti-pattern", "suggestion", "move-file"})
 
 
@@ -34,6 +35,8 @@ class Finding:
     symbols: tuple[Symbol, ...] = ()  # the dead definition, the copies, the names along a seam
     links: tuple[tuple[str, str], ...] = ()  # importer and imported file: a shortest loop, the wrong-way imports
     destination: str = ""  # of a misplaced file
+    confidence: Confidence = "certain"  # a `likely` finding is fixed only when a person asks
+    doubt: str = ""  # of a `likely` finding: what could still use the code
 
     @property
     def actionable(self) -> bool:

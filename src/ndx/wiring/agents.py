@@ -5,6 +5,10 @@ import re
 from collections.abc import Mapping
 from functools import partial
 
+from ndx.adapters.llm.endpoint import find_endpoint
+from ndx.adapters.llm.hosted import HostedModel
+from ndx.adapters.state.defeats import GitDefeats
+from ndx.adapters.state.findings_file import parse_findings
 from ndx.execute.agent.authors import Author, BuiltInAuthor, OutsideAuthor
 from ndx.execute.agent.budget import Budget
 from ndx.execute.agent.command import AgentCommand
@@ -15,10 +19,6 @@ from ndx.model.config import AgentSettings, Config
 from ndx.model.errors import NdxError
 from ndx.model.progress import Progress
 from ndx.model.shell import Command, Shell
-from ndx.outside.defeats import GitDefeats
-from ndx.outside.findings_file import parse_findings
-from ndx.outside.models.endpoint import find_endpoint
-from ndx.outside.models.hosted import HostedModel
 from ndx.wiring.options import HealOptions
 
 # What coding agents read their keys from. A token for GitHub is not among them.

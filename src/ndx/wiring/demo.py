@@ -6,9 +6,9 @@ import sys
 from importlib.resources import files
 from pathlib import Path
 
+from ndx.adapters.git.checkout.commits import OWN_IDENTITY, start_repository
 from ndx.model.progress import Progress
 from ndx.model.results import HealResult
-from ndx.outside.checkout.commits import OWN_IDENTITY, start_repository
 from ndx.wiring.healing import heal
 from ndx.wiring.options import HealOptions
 

@@ -6,6 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from pathlib import Path
 
+from ndx.adapters.git.checkout.checkout import open_checkout
+from ndx.adapters.llm.endpoint import find_endpoint
+from ndx.adapters.process.shell import LocalShell
+from ndx.adapters.state.config_file import CONFIG_PATH, read_config
+from ndx.adapters.state.saved.rex_folder import repository_of, yaml_path
 from ndx.analyze.scan import Scan
 from ndx.analyze.wording import counted, listed
 from ndx.execute.fixers.catalog import FIXER_NAMES
@@ -19,11 +24,6 @@ from ndx.model.patch import Patch
 from ndx.model.progress import Progress
 from ndx.model.setup import Diagnosis
 from ndx.model.shell import Shell
-from ndx.outside.checkout.checkout import open_checkout
-from ndx.outside.config_file import CONFIG_PATH, read_config
-from ndx.outside.models.endpoint import find_endpoint
-from ndx.outside.saved.rex_folder import repository_of, yaml_path
-from ndx.outside.shell import LocalShell
 from ndx.report.setup_text import languages_of
 from ndx.report.starter_files import UNNAMED_ACTION
 from ndx.wiring.options import DEFAULT_BRANCH

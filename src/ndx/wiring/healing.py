@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ndx.adapters.git.checkout.checkout import open_checkout
+from ndx.adapters.process.shell import LocalShell
+from ndx.adapters.state.record_files import RecordFiles
 from ndx.analyze.scan import Scan
 from ndx.analyze.wording import counted
 from ndx.execute.agent.fixer import Agent
@@ -22,9 +25,6 @@ from ndx.model.errors import NdxError, OutOfTimeError
 from ndx.model.progress import Progress, Step, begins
 from ndx.model.results import Cycle, HealResult
 from ndx.model.shell import Shell
-from ndx.outside.checkout.checkout import open_checkout
-from ndx.outside.record_files import RecordFiles
-from ndx.outside.shell import LocalShell
 from ndx.recommend.state import State
 from ndx.report.commit_message import commit_message
 from ndx.wiring.agents import configured_agent, configured_analyzers

@@ -4,9 +4,9 @@ import posixpath
 import re
 from pathlib import Path
 
+from ndx.adapters.disk.files import read_snapshot
+from ndx.adapters.git.listing import list_files
 from ndx.model.snapshot import Snapshot
-from ndx.outside.files import read_snapshot
-from ndx.outside.listing import list_files
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "package.json")
 _NO_PROJECTS_BELOW = re.compile(

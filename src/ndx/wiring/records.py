@@ -9,16 +9,16 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from ndx.acknowledge.entry import Signature
+from ndx.adapters.git.checkout.exclusion import only_run
+from ndx.adapters.git.checkout.repository import Repository
+from ndx.adapters.git.listing import list_files
+from ndx.adapters.state.config_file import read_config
+from ndx.adapters.state.conflicts import repair_conflicts
+from ndx.adapters.state.findings_file import read_findings
+from ndx.adapters.state.record_files import RecordFiles
 from ndx.model.backlog import Source
 from ndx.model.errors import NdxError
 from ndx.model.findings import Finding
-from ndx.outside.checkout.exclusion import only_run
-from ndx.outside.checkout.repository import Repository
-from ndx.outside.config_file import read_config
-from ndx.outside.conflicts import repair_conflicts
-from ndx.outside.findings_file import read_findings
-from ndx.outside.listing import list_files
-from ndx.outside.record_files import RecordFiles
 from ndx.recommend.accepting import reconciled
 from ndx.recommend.state import State
 

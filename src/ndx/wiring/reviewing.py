@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ndx.acknowledge.ledger import Ledger
+from ndx.adapters.state.config_file import read_config
+from ndx.adapters.state.record_files import RecordFiles
 from ndx.analyze.compare import Comparison, compare
 from ndx.analyze.moves import with_moves
 from ndx.analyze.scan import Scan
 from ndx.analyze.scanner import collector_paused, scan
 from ndx.model.review import Review, Verdict
-from ndx.outside.config_file import read_config
-from ndx.outside.record_files import RecordFiles
 from ndx.publish.record import Record
 from ndx.wiring.scanning import read_codebase
 

@@ -7,6 +7,9 @@ from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
 
+from ndx.adapters.disk.cache import Cache
+from ndx.adapters.disk.files import read_snapshot
+from ndx.adapters.state.config_file import read_config
 from ndx.analyze.extraction import content_keys, extract
 from ndx.analyze.scan import Scan
 from ndx.analyze.scanner import collector_paused, scan
@@ -16,9 +19,6 @@ from ndx.languages.registry import language_of
 from ndx.model.config import Config
 from ndx.model.facts import Facts
 from ndx.model.snapshot import Snapshot
-from ndx.outside.cache import Cache
-from ndx.outside.config_file import read_config
-from ndx.outside.files import read_snapshot
 
 _UNSAVED_SHARE = 0.005  # of the source's bytes
 _PARSERS = ("tree_sitter", "tree_sitter_python", "tree_sitter_javascript", "tree_sitter_typescript")

@@ -6,16 +6,16 @@ import re
 from collections import Counter
 from pathlib import Path
 
+from ndx.adapters.disk.new_files import create, is_taken, require_creatable
+from ndx.adapters.process.shell import LocalShell
+from ndx.adapters.state.config_file import CONFIG_PATH
+from ndx.adapters.state.saved.rex_folder import folder_in_repository, repository_of
 from ndx.execute.gate.checks import check_commands
 from ndx.languages.codebase import Codebase
 from ndx.languages.toolchains import toolchains_for
 from ndx.model.config import Kind
 from ndx.model.errors import NdxError
 from ndx.model.setup import Profile, Setup
-from ndx.outside.config_file import CONFIG_PATH
-from ndx.outside.new_files import create, is_taken, require_creatable
-from ndx.outside.saved.rex_folder import folder_in_repository, repository_of
-from ndx.outside.shell import LocalShell
 from ndx.report.json import language_name
 from ndx.report.starter_files import starter_config, starter_workflow
 from ndx.wiring.scanning import read_codebase

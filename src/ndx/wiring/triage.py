@@ -6,13 +6,13 @@ from functools import cached_property
 from pathlib import Path
 
 from ndx.acknowledge.prefixes import full_hash
+from ndx.adapters.state.record_files import RecordFiles
 from ndx.analyze.scan import Scan
 from ndx.model.backlog import Task
 from ndx.model.errors import NdxError
 from ndx.model.findings import Finding
 from ndx.model.preview import Preview, Prospect
 from ndx.model.progress import Progress
-from ndx.outside.record_files import RecordFiles
 from ndx.recommend.state import State
 from ndx.recommend.statuses import is_workable
 from ndx.wiring.scanning import scan_directory

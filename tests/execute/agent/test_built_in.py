@@ -2,6 +2,8 @@
 
 import pytest
 
+from ndx.adapters.llm.endpoint import find_endpoint
+from ndx.adapters.llm.hosted import HostedModel
 from ndx.analyze.scanner import scan
 from ndx.execute.agent.authors import BuiltInAuthor
 from ndx.execute.agent.budget import Budget
@@ -10,8 +12,6 @@ from ndx.execute.fixers.interface import Assignment
 from ndx.model.config import AgentSettings
 from ndx.model.patch import Patch, Refusal
 from ndx.model.results import Usage
-from ndx.outside.models.endpoint import find_endpoint
-from ndx.outside.models.hosted import HostedModel
 from tests.support.agent_projects import GOD_FUNCTION, MUTUAL, split
 from tests.support.code import codebase
 from tests.support.model_server import HANG_UP, KEY, STALL, Fail, Say, call, model_server

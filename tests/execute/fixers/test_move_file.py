@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from tests.support.code import codebase, write
 from tests.support.fixing import fix
 

@@ -2,12 +2,12 @@
 
 import pytest
 
+from ndx.adapters.git.checkout.checkout import open_checkout
+from ndx.adapters.process.shell import LocalShell
 from ndx.execute.gate.checks import Checks
 from ndx.languages.python.toolchain.toolchain import PythonToolchain
 from ndx.model.errors import NdxError
 from ndx.model.shell import Command
-from ndx.outside.checkout.checkout import open_checkout
-from ndx.outside.shell import LocalShell
 from tests.support.code import codebase, tidy
 from tests.support.healing import BAD_FIX, SHOP, UNITTEST, Scripted, fixing_both, good_fix, heal_with
 from tests.support.repository import git, repository, state_of

@@ -5,10 +5,10 @@ import os
 
 import pytest
 
+from ndx.adapters.process.shell import LocalShell
 from ndx.languages.javascript.toolchain.reports import printed
 from ndx.languages.javascript.toolchain.toolchain import JavaScriptToolchain
 from ndx.model.shell import Command
-from ndx.outside.shell import LocalShell
 from ndx.wiring.scanning import scan_directory
 from tests.support.code import write
 from tests.support.javascript import NODE_MODULES, app, package

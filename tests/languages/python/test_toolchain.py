@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 import pytest
 
+from ndx.adapters.process.shell import LocalShell
 from ndx.languages.python.toolchain.toolchain import PythonToolchain
 from ndx.model.shell import Command
-from ndx.outside.shell import LocalShell
 from tests.support.code import codebase, write
 
 CASE = "import unittest\n\nclass T(unittest.TestCase):\n    def test_it(self):\n        import app\n"

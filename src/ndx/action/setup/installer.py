@@ -9,12 +9,12 @@ from pathlib import Path
 
 from ndx.action.setup import node, python
 from ndx.action.setup.site import Site
+from ndx.adapters.disk.files import read_snapshot
+from ndx.adapters.process.environment import project_environment
+from ndx.adapters.process.shell import LocalShell
 from ndx.model.errors import NdxError
 from ndx.model.progress import Progress
 from ndx.model.shell import Command
-from ndx.outside.environment import project_environment
-from ndx.outside.files import read_snapshot
-from ndx.outside.shell import LocalShell
 
 SETUP_SECONDS = 3600
 _REMEDY = (

@@ -4,7 +4,7 @@ import msgspec
 
 from ndx.execute.agent import codemod_tools, tools
 from ndx.execute.agent.workbench import ToolError, Workbench
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.model.agents import ToolCall, ToolResult
 
 ACTIONS: tuple[type[tools.Action], ...] = (

@@ -12,8 +12,8 @@ from ndx.analyze.scan import Scan
 from ndx.execute.fixers.draft import Draft, named, refusal
 from ndx.execute.fixers.interface import Assignment
 from ndx.languages.codebase import Codebase
+from ndx.languages.editor import CannotEditError
 from ndx.languages.habits import habits_of
-from ndx.languages.interface import CannotEditError
 from ndx.model.facts import EVERYTHING
 from ndx.model.findings import Finding
 from ndx.model.patch import Patch, Refusal, Symbol

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.interface import CannotEditError, Editor
+from ndx.languages.editor import CannotEditError, Editor
 from ndx.model.patch import Patch, Refusal
 
 _MOST_NAMED = 4

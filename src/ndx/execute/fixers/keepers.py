@@ -8,7 +8,7 @@ from ndx.analyze.graph import Graph, reachable
 from ndx.analyze.liveness.mentions import Mentions
 from ndx.analyze.naming import is_foundation
 from ndx.languages.codebase import Codebase
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.languages.load_order import outside_packages
 from ndx.model.patch import Symbol
 from ndx.model.paths import ending, folder_of, is_under

@@ -12,7 +12,7 @@ from ndx.execute.fixers.planner.clusters import cluster, words_of
 from ndx.execute.fixers.planner.definitions import DefinitionGraph
 from ndx.execute.fixers.planner.homes import existing_homes, may_host, new_home
 from ndx.languages.codebase import Codebase
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.model.findings import Finding
 from ndx.model.patch import Patch, Refusal, Symbol
 from ndx.model.paths import ending, folder_of, name_of, stem

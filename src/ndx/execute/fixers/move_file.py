@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ndx.execute.fixers.draft import Draft, named, refusal
 from ndx.execute.fixers.interface import Assignment
 from ndx.languages.codebase import Codebase
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.model.patch import Patch, Refusal
 from ndx.model.paths import name_of
 

@@ -10,7 +10,7 @@ from ndx.execute.fixers.planner.definitions import DefinitionGraph
 from ndx.execute.fixers.planner.execution import move_cluster
 from ndx.execute.fixers.planner.homes import new_home
 from ndx.languages.codebase import Codebase
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.model.findings import Finding
 from ndx.model.patch import Patch, Refusal
 from ndx.model.paths import name_of

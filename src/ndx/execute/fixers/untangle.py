@@ -16,7 +16,7 @@ from ndx.execute.fixers.planner.realizing import Realizer
 from ndx.execute.fixers.planner.search import Result, Search, purpose
 from ndx.execute.fixers.planner.simulation import DIRECT, MOVE, Simulator
 from ndx.execute.fixers.planner.verdict import why_tangled
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.model.facts import EVERYTHING
 from ndx.model.findings import Finding
 from ndx.model.patch import Patch, Refusal

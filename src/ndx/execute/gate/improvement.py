@@ -7,6 +7,7 @@ from ndx.analyze.compare import compare
 from ndx.analyze.scan import Scan
 from ndx.model.findings import Finding
 from ndx.model.patch import Patch, Refusal
+from ndx.safety.verdict import Doubt
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Improvement:
     smaller: tuple[Finding, ...]
     remaining: tuple[Finding, ...]  # of the new scan: what is left of all the targets, untouched ones included
     shrunk_to: tuple[Finding, ...]  # of the new scan: what is left of the smaller ones
+    doubts: tuple[Doubt, ...] = ()  # what the source alone cannot show to be safe
 
 
 def check_improvement(before: Scan, after: Scan, patch: Patch, targets: Sequence[Finding]) -> Improvement | Refusal:

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.interface import Editor, Survey
+from ndx.languages.editor import Editor
+from ndx.languages.interface import Survey
 from ndx.languages.python.encoding import decode
 from ndx.languages.python.survey import PythonSurvey
 from ndx.model.config import Config

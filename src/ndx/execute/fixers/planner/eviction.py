@@ -18,7 +18,7 @@ from ndx.execute.fixers.planner.homes import may_host
 from ndx.execute.fixers.planner.reexports import without_reexports
 from ndx.execute.fixers.planner.search import purpose
 from ndx.execute.fixers.planner.simulation import MOVE
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.model.patch import Patch
 from ndx.model.paths import name_of
 

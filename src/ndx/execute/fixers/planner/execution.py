@@ -9,7 +9,7 @@ from ndx.execute.fixers.planner.clusters import Cluster
 from ndx.execute.fixers.planner.definitions import DefinitionGraph, Dependency
 from ndx.execute.fixers.planner.simulation import DIRECT, DROP, MOVE, TECHNIQUES, TYPE_ONLY, Cut, Plan
 from ndx.languages.codebase import Codebase
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.model.patch import Symbol
 
 OLD_PATH_WORKS = " The old import path still works."

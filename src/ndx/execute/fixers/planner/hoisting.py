@@ -9,8 +9,9 @@ from ndx.execute.fixers.draft import Draft, named
 from ndx.execute.fixers.planner.definitions import DefinitionGraph
 from ndx.execute.footprints import SURROUNDINGS, footprint
 from ndx.languages.codebase import Codebase
+from ndx.languages.editor import CannotEditError
 from ndx.languages.effects import effect_line
-from ndx.languages.interface import CannotEditError, Edge
+from ndx.languages.interface import Edge
 from ndx.languages.load_order import LoadOrder, outside_packages
 from ndx.model.patch import Patch, Symbol
 

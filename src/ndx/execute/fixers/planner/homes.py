@@ -6,8 +6,8 @@ from itertools import takewhile
 from ndx.execute.fixers.planner.clusters import Cluster, words_of
 from ndx.execute.fixers.planner.definitions import DefinitionGraph
 from ndx.languages.codebase import Codebase
+from ndx.languages.editor import CannotEditError
 from ndx.languages.habits import habits_of
-from ndx.languages.interface import CannotEditError
 from ndx.model.patch import Symbol
 from ndx.model.paths import ending, folder_of, stem
 

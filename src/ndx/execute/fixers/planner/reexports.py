@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ndx.execute.fixers.draft import Draft, named
 from ndx.execute.fixers.planner.execution import OLD_PATH_WORKS
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.model.patch import Symbol
 
 _MOST_IMPORTERS = 5  # beyond this, one line in the old file is the smaller change

@@ -9,7 +9,7 @@ from ndx.execute.fixers.planner.execution import StepFailedError
 from ndx.execute.fixers.planner.homes import existing_homes, new_home
 from ndx.execute.fixers.planner.search import rewired
 from ndx.execute.fixers.planner.simulation import Plan, Simulator
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.model.patch import Symbol
 
 # The file that a cluster's home should lie beside, given the files for whose sake it moves.

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.languages.javascript.edits.style import is_commonjs
 from ndx.languages.javascript.outline import module_of, survey_of
 

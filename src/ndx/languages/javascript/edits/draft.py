@@ -8,7 +8,7 @@ from itertools import chain, islice
 from tree_sitter import Node
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.languages.javascript.edits import spans
 from ndx.languages.javascript.edits.style import Style
 from ndx.languages.javascript.endings import TYPESCRIPT, ending

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.languages.javascript.edits import imports as import_edits
 from ndx.languages.javascript.edits.consequences import refuse_early_requires, refuse_new_surface
 from ndx.languages.javascript.edits.draft import Draft

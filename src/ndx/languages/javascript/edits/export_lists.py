@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.languages.javascript.builtins import DEFAULT, WHOLE
 from ndx.languages.javascript.edits import spans
 from ndx.languages.javascript.edits.draft import Draft

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.languages.javascript.builtins import DEFAULT
 from ndx.languages.javascript.comments import start_with_comments
 from ndx.languages.javascript.edits import spans

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 
+from ndx.languages.editor import CannotEditError
 from ndx.languages.effects import effect_line
-from ndx.languages.interface import CannotEditError, Edge
+from ndx.languages.interface import Edge
 from ndx.languages.javascript.builtins import DEFAULT
 from ndx.languages.javascript.edits import spans
 from ndx.languages.javascript.edits.draft import Draft

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.languages.javascript.edits import spans
 from ndx.languages.javascript.edits.draft import Draft
 from ndx.languages.javascript.edits.import_lists import has_import

@@ -1,7 +1,8 @@
 """Replacing a function by an import of its twin."""
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.interface import CannotEditError, Edge
+from ndx.languages.editor import CannotEditError
+from ndx.languages.interface import Edge
 from ndx.languages.javascript.edits.draft import Draft
 from ndx.languages.javascript.edits.export_lists import export
 from ndx.languages.javascript.edits.header import directives

@@ -3,7 +3,7 @@
 import re
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.languages.javascript.endings import stem
 from ndx.languages.javascript.outline import survey_of
 from ndx.languages.javascript.project.files import join

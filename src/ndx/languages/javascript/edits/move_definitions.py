@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.languages.javascript.comments import start_with_comments
 from ndx.languages.javascript.edits import spans
 from ndx.languages.javascript.edits.draft import Draft

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.interface import CannotEditError, Edge
+from ndx.languages.editor import CannotEditError
+from ndx.languages.interface import Edge
 from ndx.languages.javascript.builtins import DEFAULT
 from ndx.languages.javascript.edits import spans
 from ndx.languages.javascript.edits.draft import Draft

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.languages.javascript.edits.style import Style
 from ndx.languages.javascript.syntax import line, parts, text
 from ndx.languages.splicing import Change, Span, line_end, line_start

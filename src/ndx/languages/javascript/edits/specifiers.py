@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.interface import CannotEditError, Edge
+from ndx.languages.editor import CannotEditError
+from ndx.languages.interface import Edge
 from ndx.languages.javascript.endings import JAVASCRIPT, TYPESCRIPT, ending, is_declaration, stem
 from ndx.languages.javascript.outline import survey_of
 from ndx.languages.javascript.project.files import is_under, join, relative

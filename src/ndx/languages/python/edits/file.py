@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from tree_sitter import Node
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.languages.python.edits import import_lists, spans
 from ndx.languages.python.edits.import_block import ImportRun, leading_runs, start_block
 from ndx.languages.python.edits.import_lists import Wanted

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.languages.python.edits import spans
 from ndx.languages.python.imports import Site
 from ndx.languages.python.module import Module

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.languages.python.edits.file import File
 from ndx.languages.python.edits.import_lists import Wanted, as_written, comment_on, is_kept_on_purpose
 from ndx.languages.python.imports import Site

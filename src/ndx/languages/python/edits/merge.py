@@ -5,8 +5,8 @@ import re
 from tree_sitter import Node
 
 from ndx.languages.codebase import Codebase
+from ndx.languages.editor import CannotEditError
 from ndx.languages.habits import habits_of
-from ndx.languages.interface import CannotEditError
 from ndx.languages.python.edits import spans
 from ndx.languages.python.edits.file import File
 from ndx.languages.python.edits.imports import is_shadowed

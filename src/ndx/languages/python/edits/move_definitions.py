@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from tree_sitter import Node
 
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.languages.python.edits import spans
 from ndx.languages.python.edits.file import File
 from ndx.languages.python.edits.header import future_imports, header_for

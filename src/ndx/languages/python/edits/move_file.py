@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from ndx.languages.codebase import Codebase
+from ndx.languages.editor import CannotEditError
 from ndx.languages.effects import is_registered
 from ndx.languages.habits import habits_of
-from ndx.languages.interface import CannotEditError, Edge
+from ndx.languages.interface import Edge
 from ndx.languages.load_order import LoadOrder
 from ndx.languages.python import known
 from ndx.languages.python.edits.file import File

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from tree_sitter import Node
 
 from ndx.languages.codebase import Codebase
+from ndx.languages.editor import CannotEditError
 from ndx.languages.habits import habits_of
-from ndx.languages.interface import CannotEditError
 from ndx.languages.python import known
 from ndx.languages.python.edits import spans
 from ndx.languages.python.edits.file import File

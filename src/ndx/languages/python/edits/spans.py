@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable
 
 from tree_sitter import Node
 
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.languages.python.module import Module
 from ndx.languages.python.syntax import (
     FUNCTION_AND_CLASS,

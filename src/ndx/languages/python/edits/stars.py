@@ -1,7 +1,7 @@
 """Replaces a star import by the names that it is there for."""
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.languages.python.edits.file import File
 from ndx.languages.python.edits.import_lists import Wanted
 from ndx.languages.reliance import Reliance

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.interface import CannotEditError
+from ndx.languages.editor import CannotEditError
 from ndx.languages.python.edits.import_lists import Wanted
 from ndx.languages.python.edits.linters import excuse, linters_named
 from ndx.languages.python.layout import join, location_of, upwards

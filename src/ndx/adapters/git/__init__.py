@@ -1,0 +1,1 @@
+"""git: the checkout, history and the remote."""

@@ -1,0 +1,1 @@
+"""Whether an edit may be made, and on what evidence."""
