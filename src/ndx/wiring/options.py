@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ndx.model.checkout import Identity
 from ndx.model.findings import Finding
+from ndx.model.restrictions import Restrictions
 
 DEFAULT_BRANCH = "ndx/self-heal"
 MOST_CYCLES = 1000
@@ -34,6 +35,8 @@ class HealOptions:
     declined: tuple[Declined, ...] = ()  # suppressed, and acknowledged in the first cycle's commit
     identity: Identity | None = None  # none: git's own, or ndx's where git has none
     env: Mapping[str, str] | None = None  # for the project's commands, in place of ours; secrets are removed from it
+    restrictions: Restrictions = field(default_factory=Restrictions)
+    agent: str = ""  # the name of a preset
     agent_command: str = ""
     model: str = ""
     base_url: str = ""
