@@ -52,6 +52,14 @@ class Shell(Protocol):
     def directory(self) -> Path: ...
 
     @property
+    def root(self) -> Path:
+        """The top of the private checkout, where the patch is. `directory` is in it."""
+
+    @property
+    def user_root(self) -> Path:
+        """The top of the user's own checkout, which never has the patch. Installed packages may load from there."""
+
+    @property
     def env(self) -> Mapping[str, str]:
         """What every command starts with."""
 

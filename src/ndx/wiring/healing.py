@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from ndx.adapters.git.checkout.checkout import open_checkout
-from ndx.adapters.process.shell import LocalShell
 from ndx.adapters.state.record_files import RecordFiles
 from ndx.analyze.scan import Scan
 from ndx.analyze.wording import counted
@@ -47,7 +46,7 @@ def heal(
     branch = None if options.dry_run or options.capture_only else options.branch
     with (
         open_checkout(directory, branch, options.identity, progress) as checkout,
-        LocalShell(directory, options.env, options.deadline, checkout.pulse) as shell,
+        checkout.shell(options.env, options.deadline) as shell,
     ):
         return _Run(directory, options, checkout, shell, progress).heal(fixers)
 

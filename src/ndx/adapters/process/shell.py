@@ -32,7 +32,7 @@ class LocalShell:
         deadline: float | None = None,
         pulse: Callable[[], None] = lambda: None,
     ) -> None:
-        self.directory = directory.resolve()
+        self.directory = self.root = self.user_root = directory.resolve()
         self.env: Mapping[str, str] = project_environment(self.directory, os.environ if env is None else env)
         self._deadline = deadline
         self._pulse = pulse

@@ -17,6 +17,7 @@ from ndx.adapters.git.checkout.readiness import require_ready, require_usable_br
 from ndx.adapters.git.checkout.repository import Head, Repository
 from ndx.adapters.git.checkout.tree import Tree
 from ndx.adapters.git.checkout.undo import Undo
+from ndx.adapters.process.shell import LocalShell
 from ndx.model.checkout import Files, Identity
 from ndx.model.errors import NdxError
 from ndx.model.patch import Patch
@@ -74,6 +75,10 @@ class GitCheckout:
         self._state: Files = {}  # as the run last saw or wrote it
         self._litter: set[bytes] = set()
         self.pulse = journal.pulse
+        self.directory = directory
+
+    def shell(self, env: Mapping[str, str] | None = None, deadline: float | None = None) -> LocalShell:
+        return LocalShell(self.directory, env, deadline, self.pulse)
 
     def start(self) -> None:
         if record := self._journal.read():
