@@ -17,6 +17,7 @@ from ndx.model.errors import OutOfTimeError
 from ndx.model.findings import Finding
 from ndx.model.patch import Patch, Refusal
 from ndx.model.progress import Progress, begins
+from ndx.model.restrictions import Restrictions, awaited_pull
 from ndx.model.results import Cycle, Rejection
 from ndx.recommend.state import State
 from ndx.recommend.statuses import is_workable
@@ -36,7 +37,13 @@ class Fix:
 
 class Hench:
     def __init__(
-        self, fixers: Sequence[Fixer], gate: Gate, checkout: Checkout, progress: Progress, deadline: float | None = None
+        self,
+        fixers: Sequence[Fixer],
+        gate: Gate,
+        checkout: Checkout,
+        progress: Progress,
+        deadline: float | None = None,
+        restrictions: Restrictions | None = None,
     ) -> None:
         self.gate = gate
         self.agent = next((fixer for fixer in fixers if isinstance(fixer, AgentFixer)), None)
@@ -45,6 +52,7 @@ class Hench:
         self._checkout = checkout
         self._progress = progress
         self._deadline = deadline
+        self._restrictions = restrictions or Restrictions()
         self._declined: dict[str, bytes] = {}  # by task, a digest of its files at the time
 
     def execute(
@@ -86,29 +94,39 @@ class Hench:
                 self._report(task, fixer, refusals[earlier:])
             if verified:
                 return fixer, verified
+            if refusals and awaited_pull(refusals[-1].reason):
+                break  # the best fix waits, and a worse one is not wanted in its place
         return refusals[-1] if refusals else Refusal("No fixer found a change to make.")
 
     def _try_fixer(self, fixer: Fixer, scan: Scan, task: Task, refusals: list[Refusal]) -> Verified | None:
         self._require_time()
         is_agent = fixer is self.agent
-        if is_agent and not self.gate.checks.commands:
-            refusals.append(_NO_CHECKS)
+        if is_agent and (refusal := self._why_no_agent(task)):
+            refusals.append(refusal)
             return None
-        if is_agent:
-            self.gate.checks.require_baseline()  # before anything is paid for
         examiner = Examiner(scan, task.findings, self._checkout, rewritten=is_agent, foreign=task.source != "scan")
         assignment = Assignment(scan, task.findings, examiner.judge, refusals)
         trials = 0
         for proposal in examined_proposals(fixer, assignment, self._progress):
             self._require_time()
+            if isinstance(proposal, Patch) and (wait := self._restrictions.put_off(task, proposal)):
+                refusals.append(wait)
+                return None
             verdict = self.gate.verify(examiner, proposal) if isinstance(proposal, Patch) else proposal
             if isinstance(verdict, Verified):
                 return verdict
-            refusals.append(verdict)
+            refusals.append(self._restrictions.concealed(verdict))
             trials += isinstance(proposal, Patch)
             if trials == MOST_TRIALS and not is_agent:
                 break
         return None
+
+    def _why_no_agent(self, task: Task) -> Refusal | None:
+        """Asked before anything is paid for."""
+        if wait := self._restrictions.put_off(task):
+            return wait
+        self.gate.checks.require_baseline()
+        return None if self.gate.checks.commands else _NO_CHECKS
 
     def _report(self, task: Task, fixer: Fixer, refusals: Sequence[Refusal]) -> None:
         reasons = list(dict.fromkeys(refusal.reason for refusal in refusals))
@@ -146,4 +164,5 @@ def _cycle(number: int, task: Task, fixer: Fixer, before: Scan, verified: Verifi
         remaining=improvement.shrunk_to,
         diff=unified(before.code.snapshot, patch),
         usage=fixer.task_usage if isinstance(fixer, AgentFixer) else None,
+        evidence=verified.evidence,
     )

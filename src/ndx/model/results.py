@@ -32,6 +32,7 @@ class Cycle:
     remaining: tuple[Finding, ...] = ()  # what is left of the findings after a `reduced` outcome
     diff: str = ""  # unified, without `.rex/`
     usage: Usage | None = None  # set when an agent wrote the patch
+    evidence: Literal["proven", "tested"] = "proven"
 
 
 @dataclass(frozen=True)
@@ -54,3 +55,4 @@ class HealResult:
     checks: tuple[str, ...] = ()  # the project's commands; none means that no test vouches for the fixes
     notes: tuple[str, ...] = ()  # flaky tests, tests that failed before the run
     usage: Usage | None = None  # of the whole run, failed attempts included
+    checked_out: bool = True  # False if the user's checkout changed during the run, and so was left alone

@@ -6,6 +6,7 @@ from textwrap import fill
 from ndx.model.results import Cycle
 from ndx.report.cycle_section import cycle_title
 from ndx.report.markdown import paragraphs, plain
+from ndx.report.run_evidence import evidence_sentence
 
 MOST_ITEMS = 30
 
@@ -20,6 +21,7 @@ def commit_message(cycle: Cycle) -> str:
         # Not "Fixes", which GitHub would read together with the text that follows.
         _listed("Findings removed" if cycle.outcome == "fixed" else "Findings reduced", findings),
         _listed("Changes", cycle.patch.steps),
+        fill(evidence_sentence(cycle), 72),
         _listed("Checked", cycle.verified),
         "\n".join(trailers),
     )

@@ -11,6 +11,7 @@ from ndx.report.json import finding_document
 def run_document(result: HealResult) -> dict[str, Any]:
     return {
         "branch": result.branch,
+        "checkedOut": result.checked_out,
         "stopped": result.stopped,
         "before": _figures(result.before),
         "after": _figures(result.after),
@@ -35,6 +36,7 @@ def _cycle(cycle: Cycle) -> dict[str, Any]:
         "fixer": cycle.fixer,
         "commit": cycle.commit or None,
         "outcome": cycle.outcome,
+        "evidence": cycle.evidence,
         "findings": [finding_document(finding) for finding in cycle.findings],
         "remaining": [finding_document(finding) for finding in cycle.remaining],
         "files": sorted(cycle.patch.files),

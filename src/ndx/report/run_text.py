@@ -7,6 +7,7 @@ from ndx.analyze.wording import counted
 from ndx.model.findings import Figures
 from ndx.model.results import Cycle, HealResult
 from ndx.report.backlog_text import suppression_lines
+from ndx.report.run_evidence import evidence_sentence
 from ndx.report.terminal_text import diff_lines, labelled, next_lines
 
 MOST_TASKS = 10
@@ -36,7 +37,7 @@ def _cycle(cycle: Cycle, with_diff: bool) -> Iterator[str]:
     yield from labelled(cycle.outcome.capitalize(), [finding.text for finding in cycle.findings])
     yield from labelled("Left", [finding.text for finding in cycle.remaining])
     yield from labelled("Changed", cycle.patch.steps)
-    yield from labelled("Checked", cycle.verified)
+    yield from labelled("Checked", [*cycle.verified, evidence_sentence(cycle)])
     if with_diff:
         yield from ("", *diff_lines(cycle.diff))
 
@@ -62,7 +63,9 @@ def _summary(result: HealResult, dry_run: bool) -> Iterator[str]:
     if dry_run:
         yield "This was a dry run: nothing has changed. Without --dry-run, the fixes are committed on a branch."
     else:
-        yield f"Made {counted(len(result.cycles), 'commit')} on {result.branch}, which is now checked out."
+        left_alone = ". Your checkout changed during the run, so it was left alone."
+        made = f"Made {counted(len(result.cycles), 'commit')} on {result.branch}"
+        yield made + (", which is now checked out." if result.checked_out else left_alone)
     yield from ("", *_figures(result.before, result.after))
 
 
@@ -79,7 +82,8 @@ def _next_steps(result: HealResult, dry_run: bool, where: str) -> dict[str, str]
     steps, fixes = {}, len(result.cycles)
     if fixes and not dry_run:
         git = f"git -C{where}" if where else "git"
-        steps[f"{git} log --patch -{fixes}"] = "read the fixes"
+        branch = "" if result.checked_out else f" {shlex.quote(result.branch)}"
+        steps[f"{git} log --patch -{fixes}{branch}"] = "read the fixes"
         steps[f"{git} push --set-upstream origin {shlex.quote(result.branch)}"] = "then open a pull request"
     if any(task.status == "pending" for task in result.left):
         steps[f"ndx recommend{where} --actionable-only"] = "see the tasks that are left"

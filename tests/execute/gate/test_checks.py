@@ -3,7 +3,6 @@
 import pytest
 
 from ndx.adapters.git.checkout.checkout import open_checkout
-from ndx.adapters.process.shell import LocalShell
 from ndx.execute.gate.checks import Checks
 from ndx.languages.python.toolchain.toolchain import PythonToolchain
 from ndx.model.errors import NdxError
@@ -131,7 +130,7 @@ def test_a_slow_suite_runs_its_nearest_tests_first_and_then_all(shop, runs):
     near = "from shop.prices import price\n\ndef test_tea():\n    assert price('tea') == 3\n"
     files = tidy({"tests/test_prices.py": near, **{f"tests/test_far{number}.py": far for number in range(9)}})
     root, code = shop(files), codebase({**SHOP, **files})
-    with open_checkout(root, None, None, print) as checkout, LocalShell(root) as shell:
+    with open_checkout(root, None, None, print) as checkout, checkout.shell() as shell:
         checks = Checks([Command(PYTEST)], shell, [PythonToolchain(shell)], checkout, print, slow_seconds=0)
         assert checks.verify(code.after(BAD_FIX), BAD_FIX).reason.endswith("fails `tests.test_prices.test_tea`.")
         assert runs.read_text() == "." * 9

@@ -15,7 +15,7 @@ from ndx.model.patch import Patch, Refusal
 class _Probed(NamedTuple):
     not_compiling: Mapping[str, str]
     not_loading: Mapping[str, str]
-    loaded: int
+    loaded: frozenset[str]
 
 
 class Loading:
@@ -26,8 +26,8 @@ class Loading:
         self._toolchains = toolchains
         self._never_loaded: set[str] = set()  # for want of an optional dependency or of a framework's set-up, say
 
-    def check(self, before: Codebase, after: Codebase, patch: Patch) -> int | Refusal:
-        """How many files were seen to load."""
+    def check(self, before: Codebase, after: Codebase, patch: Patch) -> frozenset[str] | Refusal:
+        """The files that were seen to load."""
         touched = patch.files.keys() & after.facts.keys()
         with self._checkout.trial(patch):
             now = self._probe(after, touched, _affected(before, after, patch) - self._never_loaded)
@@ -58,7 +58,7 @@ class Loading:
             if paths := sorted(filter(toolchain.owns, to_load)):
                 errors.update(toolchain.load(code, paths))
         failed = {path: error for path, error in errors.items() if error}
-        return _Probed(rejected, failed, len(errors) - len(failed))
+        return _Probed(rejected, failed, frozenset(errors.keys() - failed.keys()))
 
 
 def _affected(before: Codebase, after: Codebase, patch: Patch) -> set[str]:

@@ -1,16 +1,23 @@
 """The gate's steps, in order."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ndx.analyze.wording import counted
 from ndx.execute.diff import without_idle_files
 from ndx.execute.gate.analyzers import Analyzers
-from ndx.execute.gate.checks import Checks
+from ndx.execute.gate.checks import Checks, check_commands
 from ndx.execute.gate.examiner import Examiner
 from ndx.execute.gate.formatting import Formatting
 from ndx.execute.gate.improvement import Improvement
 from ndx.execute.gate.loading import Loading
+from ndx.languages.codebase import Codebase
+from ndx.languages.toolchains import toolchains_for
+from ndx.model.checkout import Checkout
 from ndx.model.patch import Patch, Refusal
+from ndx.model.progress import Progress
+from ndx.model.shell import Shell
+from ndx.safety.verdict import Evidence, Observed, verdict
 
 
 @dataclass(frozen=True)
@@ -18,6 +25,7 @@ class Verified:
     patch: Patch  # as the project's formatter left it
     improvement: Improvement
     claims: tuple[str, ...]
+    evidence: Evidence
 
 
 @dataclass(frozen=True)
@@ -28,6 +36,17 @@ class Gate:
     loading: Loading
     checks: Checks
     analyzers: Analyzers | None = None
+
+    @classmethod
+    def of(cls, code: Codebase, given: Sequence[str], shell: Shell, checkout: Checkout, progress: Progress) -> "Gate":
+        """With the checks that were `given`, or else the project's own."""
+        toolchains = toolchains_for(code, shell)
+        checks = Checks(check_commands(code, toolchains, given), shell, toolchains, checkout, progress)
+        return cls(Formatting(shell, toolchains), Loading(checkout, toolchains), checks)
+
+    @property
+    def notes(self) -> list[str]:
+        return self.checks.notes
 
     def verify(self, examiner: Examiner, patch: Patch) -> Verified | Refusal:
         before = examiner.before.code
@@ -40,9 +59,14 @@ class Gate:
         loaded = self.loading.check(before, improvement.scan.code, patch)
         if isinstance(loaded, Refusal):
             return loaded
+        origins = {new: old for old, new in patch.moved_files.items()}
+        evidence = verdict(improvement.doubts, Observed(frozenset(origins.get(path, path) for path in loaded)))
+        if isinstance(evidence, Refusal):
+            return evidence
         if refusal := self.checks.verify(improvement.scan.code, patch):
             return refusal
-        return Verified(patch, improvement, (*_claims(improvement, loaded, examiner.rewritten), *self.checks.claims))
+        claims = (*_claims(improvement, len(loaded), examiner.rewritten), *self.checks.claims)
+        return Verified(patch, improvement, claims, "tested" if examiner.rewritten else evidence)
 
 
 def _claims(improvement: Improvement, loaded: int, rewritten: bool) -> list[str]:
