@@ -23,6 +23,8 @@ inputs:
     description: Commands that install the project, one a line, or `none`. Detected by default.
   checks:
     description: Commands that must be no worse after a fix, one a line. From the config, or detected, by default.
+  pass-env:
+    description: Names of the job's variables that the set-up and the checks need, besides the usual ones and those in plain text.
   mode:
     description: One of auto, heal, review, prepare, publish and projects.
     default: auto

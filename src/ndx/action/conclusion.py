@@ -3,15 +3,11 @@
 import json
 from dataclasses import replace
 
-from ndx.action.job import Job
+from ndx.action.job import REPORT, Job
 from ndx.publish.publisher import Outcome
 from ndx.report.markdown import paragraphs
 from ndx.report.pull_request import pull_request
 from ndx.report.run_json import run_document
-
-PROPOSAL = "proposal.json"
-REPORT = "report.json"
-MAP = "map.html"
 
 
 def conclude(job: Job, outcome: Outcome) -> None:

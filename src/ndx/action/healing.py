@@ -1,9 +1,11 @@
 """The modes that heal: `heal`, and its two halves `prepare` and `publish`. A reviewer's command starts one too."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
-from ndx.action.conclusion import MAP, PROPOSAL, conclude
-from ndx.action.job import Job
+from ndx.action.conclusion import conclude
+from ndx.action.job import PROPOSAL, Job
 from ndx.action.preparing import prepare
 from ndx.adapters.git.shared_defeats import push_defeats
 from ndx.model.errors import NdxError
@@ -11,7 +13,7 @@ from ndx.model.hosting import StaleWorkflowsError
 from ndx.publish.commands import Command
 from ndx.publish.history import read_history
 from ndx.publish.plan import Plan, Skip, plan_command, plan_run
-from ndx.publish.proposal import LARGEST, Proposal, decode_proposal, require_in_bounds
+from ndx.publish.proposal import LARGEST, Proposal, decode_proposal, encode_proposal, require_in_bounds
 from ndx.publish.publisher import Outcome, Publisher, no_fix
 from ndx.publish.target import Target
 from ndx.report.links import Links
@@ -19,7 +21,7 @@ from ndx.report.links import Links
 
 def run_healing(job: Job) -> None:
     if job.inputs.mode == "prepare":
-        job.write_output(PROPOSAL, b"")  # there is an artifact to hand on even when the run is skipped
+        job.leave_for_publish(b"")  # there is an artifact to hand on even when the run is skipped
     elif not job.inputs.token and not job.inputs.dry_run:
         raise NdxError("The `token` input is empty.", "Leave it out to use the job's own, or check the secret's name.")
     if job.env.get("GITHUB_EVENT_NAME") == "issue_comment":
@@ -67,18 +69,38 @@ def _attempt(job: Job, publisher: Publisher, base_sha: str, command: Command | N
         return Outcome("unchanged", "The base has not moved, so the model's fixes stand.", plan.history.open)
     if command and writes:
         publisher.accept(command, plan)
-    proposal = (
-        _prepared(job, publisher.target, base_sha) if job.inputs.mode == "publish" else _make(job, plan, base_sha)
-    )
+    is_second_job = job.inputs.mode == "publish"
+    proposal = _prepared(job, publisher.target, base_sha) if is_second_job else prepare(job, plan, base_sha)
     if proposal is None:
         return Outcome("skipped", "The `prepare` job was skipped.")
     require_in_bounds(proposal, job.inputs.path, plan.cycles)
+    if job.inputs.mode == "prepare":
+        job.leave_for_publish(encode_proposal(proposal))
     if not writes:
         return _unpublished(job, proposal)
+    with _kept_on_failure(job, proposal):
+        return _publish(job, publisher, _refreshed(job, plan, base_sha), proposal)
+
+
+def _publish(job: Job, publisher: Publisher, plan: Plan, proposal: Proposal) -> Outcome:
     if proposal.defeats is not None:
         with publisher.optional():
             push_defeats(job.mirror, job.inputs.path, proposal.defeats)
-    return publisher.publish(_refreshed(job, plan, base_sha), proposal)
+    return publisher.publish(plan, proposal)
+
+
+@contextmanager
+def _kept_on_failure(job: Job, proposal: Proposal) -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        if not proposal.commits:
+            raise
+        folder = job.leave_for_publish(encode_proposal(proposal))
+        if not isinstance(error, NdxError):
+            raise
+        kept = f"The verified fixes are kept in `{folder / PROPOSAL}`, where a step with `mode: publish` finds them."
+        raise type(error)(error.cause, f"{error.remedy} {kept}") from error
 
 
 def _plan(job: Job, target: Target, base_sha: str, command: Command | None) -> Plan | Skip:
@@ -94,14 +116,6 @@ def _refreshed(job: Job, plan: Plan, base_sha: str) -> Plan:
     return replace(
         plan, history=replace(now, tip=plan.history.tip), overtaken=now.open is None and bool(plan.history.open)
     )
-
-
-def _make(job: Job, plan: Plan, base_sha: str) -> Proposal:
-    reply = prepare(job, plan, base_sha)
-    job.write_output(MAP, reply.map)
-    if job.inputs.mode == "prepare":
-        job.write_output(PROPOSAL, reply.proposal)
-    return decode_proposal(reply.proposal)
 
 
 def _prepared(job: Job, target: Target, base_sha: str) -> Proposal | None:

@@ -24,6 +24,7 @@ class Inputs:
     branch: str
     setup: tuple[str, ...]
     checks: tuple[str, ...]
+    pass_env: tuple[str, ...]
     mode: str
     labels: tuple[str, ...]
     reviewers: tuple[str, ...]
@@ -49,6 +50,7 @@ def read_inputs(env: Mapping[str, str]) -> Inputs:
         branch=given.branch("branch") or DEFAULT_BRANCH,
         setup=given.commands("setup"),
         checks=given.commands("checks"),
+        pass_env=given.variables("pass-env"),
         mode=given.choice("mode", MODES),
         labels=given.names("labels", r"[,\n]"),
         reviewers=tuple(name.removeprefix("@") for name in given.names("reviewers", r"[,\s]")),
@@ -107,6 +109,13 @@ class _Given:
         text = re.sub(r"(?s)^\[([^\]]*)\]$", r"\1", self.text(name))
         items = re.split(separator, re.sub(r"(?m)^\s*- ", "", text))
         return tuple(dict.fromkeys(filter(None, (item.strip().strip("\"'") for item in items))))
+
+    def variables(self, name: str) -> tuple[str, ...]:
+        """The message quotes nothing: somebody may have written a value here."""
+        names = self.names(name, r"[,\s]")
+        if not all(re.fullmatch(r"[A-Za-z_][\w.-]*", each) for each in names):
+            raise NdxError(f"The input `{name}` holds more than names.", "Set the values under the step's `env`.")
+        return names
 
     def commands(self, name: str) -> tuple[str, ...]:
         lines = re.sub(r"\\\r?\n\s*", " ", self.text(name)).splitlines()

@@ -3,13 +3,14 @@
 import os
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from tempfile import mkdtemp
 
 from ndx.action.event import read_event
 from ndx.action.inputs import read_inputs
-from ndx.action.runner import Runner
+from ndx.action.runner import SHORTEST_SECRET, Runner
 from ndx.adapters.git.mirror import Mirror
 from ndx.adapters.git.origin import Origin
 from ndx.adapters.git.workspace import Workspace
@@ -22,6 +23,9 @@ from ndx.publish.target import branch_for
 from ndx.wiring.options import DEFAULT_BRANCH
 
 OUTPUT_FOLDER = "ndx-output"
+PROPOSAL = "proposal.json"
+REPORT = "report.json"
+MAP = "map.html"
 
 
 class Job:
@@ -72,6 +76,19 @@ class Job:
         self.runner.mask(origin.credential)
         return Mirror(self.scratch / "mirror", origin)
 
+    @property
+    def tokens(self) -> list[str]:
+        """The token in its two forms. A stand-in such as "x" would be found everywhere."""
+        return [self.inputs.token, self.mirror.origin.credential] if len(self.inputs.token) >= SHORTEST_SECRET else []
+
+    def workflow_files(self, base_sha: str) -> dict[str, str]:
+        """By path. A run that was started from another branch follows that branch's files."""
+        sha = self.env.get("GITHUB_WORKFLOW_SHA") or base_sha
+        if sha != base_sha:
+            with suppress(NdxError):  # an organization's required workflow is in another repository
+                return self.mirror.files_in(self.mirror.fetch_commit(sha), ".github/workflows")
+        return self.mirror.files_in(base_sha, ".github/workflows")
+
     @cached_property
     def account(self) -> Account | None:
         """Who runs the project's commands. Only our image names one."""
@@ -90,6 +107,12 @@ class Job:
             return Path(self.inputs.output_dir or OUTPUT_FOLDER)
         temporary = Path(self.env.get("RUNNER_TEMP", ""))
         return Path(mkdtemp(prefix="ndx-", dir=temporary if temporary.is_absolute() and temporary.is_dir() else None))
+
+    def leave_for_publish(self, proposal: bytes) -> Path:
+        """Where a `publish` step with the same inputs looks. Gives the folder."""
+        folder = Path(self.inputs.output_dir or OUTPUT_FOLDER)
+        self.workspace.leave_file(folder / PROPOSAL, proposal)
+        return folder
 
     def write_output(self, name: str, content: bytes) -> Path:
         """The file's path, as later steps should write it."""

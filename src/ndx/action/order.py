@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from ndx.model.restrictions import Restrictions
 from ndx.model.shell import Account
 from ndx.publish.record import Decline
 
@@ -15,12 +16,14 @@ class Order(Struct, frozen=True):
     cycles: int
     seconds: float
     declines: tuple[Decline, ...]
+    restrictions: Restrictions
     setup: tuple[str, ...]
     checks: tuple[str, ...]
     model: str
     base_url: str
     api_key: str
     agent_command: str
+    agent_env: dict[str, str]  # not in the worker's environment, which its commands could read
 
 
 class Reply(Struct, frozen=True):

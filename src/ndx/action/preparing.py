@@ -2,44 +2,56 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import mkdtemp
 
-from ndx.action.job import Job
+from ndx.action.concealing import concealed_proposal, require_no_secret
+from ndx.action.environment import JobEnvironment, divide
+from ndx.action.job import MAP, Job
 from ndx.action.order import Order, Reply
+from ndx.action.workflows import Workflows
 from ndx.adapters.git.shared_defeats import fetch_defeats
 from ndx.adapters.git.workspace import hand_over
 from ndx.adapters.process.child import call_module
+from ndx.adapters.state.config_file import read_config
+from ndx.model.config import Config
 from ndx.model.errors import NdxError
+from ndx.model.restrictions import Restrictions
+from ndx.model.secrets import Secrets
 from ndx.publish.plan import Plan
+from ndx.publish.proposal import Proposal
 from ndx.publish.wire import pack, unpack
 
-_OURS_ALONE = re.compile(r"(INPUT|ACTIONS)_.*|(GH|GITHUB)_(\w+_)?TOKEN|GITHUB_(ENV|PATH|OUTPUT|STATE|STEP_SUMMARY)")
 # Set on the runner, for folders and tools that the image does not have.
 _OF_THE_HOST = re.compile(
     r"GIT_CONFIG_GLOBAL|VIRTUAL_ENV|LD_LIBRARY_PATH|PYTHONHOME|TMPDIR|XDG_.*|UV_.*_DIR|UV_PYTHON|PNPM_HOME|CONDA_.*"
 )
 
 
-def prepare(job: Job, plan: Plan, base_sha: str) -> Reply:
+def prepare(job: Job, plan: Plan, base_sha: str) -> Proposal:
     home = Path(mkdtemp(dir=job.scratch))
     with _checkout(job, home, base_sha) as checkout:
+        env = _environment(job, _config(checkout, job.inputs.path), base_sha)
+        secrets = replace(env.secrets, known=(*env.secrets.known, *job.tokens, job.inputs.api_key))
         fetch_defeats(job.mirror, checkout)
         (home / "tools").mkdir()
         if job.account:
             job.scratch.chmod(0o711)
             hand_over(home, job.account)
-        order = pack(_order(job, plan, base_sha, checkout, home / "tools"))
-        status, answer = call_module("ndx.action.worker", order, home, _env(job, checkout, home), job.runner.log)
-    if status:
-        remedy = "If it was killed, the runner may lack memory. Otherwise this is a bug in ndx: please report the log."
-        raise NdxError(f"The process that makes the fixes ended with status {status}.", remedy)
-    reply = unpack(answer, Reply)
+        order = _order(job, plan, base_sha, checkout, home / "tools", env)
+        reply = _call_worker(job, order, home, _localized(job, env.project, checkout, home), secrets)
     if reply.error:
-        raise NdxError(*reply.error)
-    return reply
+        cause, remedy = map(secrets.conceal, reply.error)
+        raise NdxError(cause, f"{remedy} {env.hint}".strip())
+    proposal = concealed_proposal(reply.proposal, secrets)
+    require_no_secret(proposal, secrets, Secrets(tuple(job.tokens)), job.mirror.directory)
+    if env.hint and any("before any change" in note for note in proposal.result.notes):
+        job.runner.warn(f"Some tests failed before any change. {env.hint}")
+    job.write_output(MAP, reply.map)
+    return proposal
 
 
 @contextmanager
@@ -52,7 +64,22 @@ def _checkout(job: Job, home: Path, sha: str) -> Iterator[Path]:
         yield job.workspace.copy_to(home / "work" / job.name, job.mirror.origin, sha)
 
 
-def _order(job: Job, plan: Plan, base_sha: str, checkout: Path, tools: Path) -> Order:
+def _config(checkout: Path, folder: str) -> Config:
+    directory = (checkout / folder).resolve()
+    if not (directory.is_dir() and directory == checkout.resolve() / folder):
+        raise NdxError(f"The base has no folder `{folder}`.", "Set the `path` input to the project's folder.")
+    return read_config(directory)
+
+
+def _environment(job: Job, config: Config, base_sha: str) -> JobEnvironment:
+    workflows = Workflows(job.workflow_files(base_sha).values())
+    env = divide(job.env, workflows, {*job.inputs.pass_env, *config.pass_env}, config.agent.env, job.tokens)
+    for name in env.refused:
+        job.runner.warn(f"`{name}` is in `pass-env`, but ndx never passes its own token, inputs or command files.")
+    return env
+
+
+def _order(job: Job, plan: Plan, base_sha: str, checkout: Path, tools: Path, env: JobEnvironment) -> Order:
     inputs = job.inputs
     return Order(
         checkout=str(checkout),
@@ -63,23 +90,31 @@ def _order(job: Job, plan: Plan, base_sha: str, checkout: Path, tools: Path) -> 
         cycles=plan.cycles,
         seconds=job.deadline - time.monotonic(),
         declines=plan.declines,
+        restrictions=Restrictions(replace(env.secrets, known=(*env.secrets.known, inputs.api_key))),
         setup=inputs.setup,
         checks=inputs.checks,
         model=inputs.model,
         base_url=inputs.base_url,
         api_key=inputs.api_key,
         agent_command=inputs.agent_command,
+        agent_env=env.agent,
     )
 
 
-def _env(job: Job, checkout: Path, home: Path) -> dict[str, str]:
-    secrets = [each for each in (job.inputs.token, job.mirror.origin.credential, job.inputs.api_key) if len(each) >= 8]
+def _call_worker(job: Job, order: Order, home: Path, env: Mapping[str, str], secrets: Secrets) -> Reply:
+    status, answer = call_module(
+        "ndx.action.worker", pack(order), home, env, lambda line: job.runner.log(secrets.conceal(line))
+    )
+    if status:
+        remedy = "If it was killed, the runner may lack memory. Otherwise this is a bug in ndx: please report the log."
+        raise NdxError(f"The process that makes the fixes ended with status {status}.", remedy)
+    return unpack(answer, Reply)
+
+
+def _localized(job: Job, env: Mapping[str, str], checkout: Path, home: Path) -> dict[str, str]:
+    """With the paths that hold where the worker runs."""
     workspace = re.compile(rf"(?<![^:]){re.escape(str(job.workspace.root))}(?![^/:])")
-    env = {
-        name: workspace.sub(lambda _: str(checkout), value)
-        for name, value in job.env.items()
-        if not _OURS_ALONE.fullmatch(name) and not any(secret in value for secret in secrets)
-    }
+    env = {name: workspace.sub(lambda _: str(checkout), value) for name, value in env.items()}
     if not job.account:
         return env
     env = {name: value for name, value in env.items() if not _OF_THE_HOST.fullmatch(name)}

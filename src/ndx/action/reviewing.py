@@ -5,9 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from posixpath import join, normpath
 
-from ndx.action.conclusion import REPORT
 from ndx.action.event import EventPull
-from ndx.action.job import Job
+from ndx.action.job import REPORT, Job
 from ndx.adapters.git.revisions import exported, fork_point
 from ndx.model.errors import NdxError
 from ndx.model.findings import Finding, Location

@@ -10,7 +10,7 @@ from ndx.report.markdown import ZERO_WIDTH_SPACE
 
 SUMMARY_BYTES = 1024 * 1024
 _ANNOTATION_CHARACTERS = 4000
-_SHORTEST_SECRET = 8  # a stand-in such as "x" would blot out the log
+SHORTEST_SECRET = 8  # a stand-in such as "x" would blot out the log
 _CONTROLS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 
 
@@ -20,7 +20,7 @@ class Runner:
         self._secrets: list[str] = []
 
     def conceal(self, *values: str) -> None:
-        self._secrets += [value for value in values if len(value) >= _SHORTEST_SECRET]
+        self._secrets += [value for value in values if len(value) >= SHORTEST_SECRET]
 
     def mask(self, value: str) -> None:
         """For a secret that the runner does not know yet."""

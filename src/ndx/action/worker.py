@@ -48,8 +48,6 @@ def main() -> None:
 def _work(order: Order) -> Reply:
     checkout = Path(order.checkout)
     directory = (checkout / order.folder).resolve()
-    if not (directory.is_dir() and directory == checkout.resolve() / order.folder):
-        raise NdxError(f"The base has no folder `{order.folder}`.", "Set the `path` input to the project's folder.")
     defeats = GitDefeats(directory, True, _progress).read()
     healed = _heal(order, directory) if order.cycles else None
     scan = scan_directory(directory)
@@ -69,6 +67,7 @@ def _work(order: Order) -> Reply:
 def _heal(order: Order, directory: Path) -> HealResult:
     deadline = time.monotonic() + order.seconds
     env, failure = _set_up(order, directory)
+    os.environ.update(order.agent_env)
     options = HealOptions(
         cycles=order.cycles,
         branch=f"ndx-work-{secrets.token_hex(4)}",  # the real one may be in use here; this one is never pushed
@@ -77,6 +76,7 @@ def _heal(order: Order, directory: Path) -> HealResult:
         deadline=deadline,
         identity=BOT,
         env=env,
+        restrictions=order.restrictions,
         agent_command=order.agent_command,
         model=order.model,
         base_url=order.base_url,
@@ -101,11 +101,11 @@ def _set_up(order: Order, directory: Path) -> tuple[Mapping[str, str], NdxError 
         if bare or order.setup:
             raise
         _progress(f"{error.cause}\nCarrying on with what the runner has.")
-        return os.environ, error
+        return dict(os.environ), error
     finally:
         for path in undo_tracked_changes(directory):
             _progress(f"The set-up changed {path}; that is undone")
-    return setup.env, None
+    return dict(setup.env), None
 
 
 def _progress(line: str) -> None:

@@ -17,6 +17,7 @@ from ndx.publish.wire import pack, unpack
 VERSION = 1
 LARGEST = 100 * 1024 * 1024
 _STATE_FILES = (".rex/acknowledged-findings.json", ".rex/prd.yml", ".rex/prd.yaml")
+_ATTRIBUTES = b"/prd.y*ml linguist-generated\n/acknowledged-findings.json linguist-generated\n"
 _OFF_LIMITS = frozenset({".git", ".github", ".gitmodules", ".rex", "..", ".", ""})
 _PREPARE_AGAIN = "Nothing was published. Run `prepare` again, with the same version and inputs as `publish`."
 
@@ -68,6 +69,8 @@ def _faults(proposal: Proposal, folder: str, most_cycles: int) -> Iterator[str]:
     for cycle, changes in zip(cycles, proposal.commits, strict=True):
         declared = state | {normpath(join(folder, path)) for path in cycle.patch.files}
         for change in changes:
+            if change == FileChange(normpath(join(folder, ".rex/.gitattributes")), "100644", _ATTRIBUTES):
+                continue
             if change.mode not in ("100644", "100755"):
                 yield f"`{change.path}` is not a plain file"
             if change.path not in state and not _is_within(change.path, folder):

@@ -10,7 +10,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ndx.model.errors import NdxError
-from ndx.model.findings import Finding
+from ndx.model.findings import Finding, Severity
+from ndx.model.patch import Symbol
 from ndx.model.results import Cycle
 from ndx.publish.wire import pack, unpack
 
@@ -33,14 +34,18 @@ class Claim(Struct, frozen=True, omit_defaults=True):
     subjects: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
     outcome: Literal["fixed", "reduced"] = "fixed"
+    severity: Severity = "info"
+    size: int = 0  # 0 where the record has no severity either
+    symbols: tuple[Symbol, ...] = ()
 
     @classmethod
     def of(cls, finding: Finding, outcome: Literal["fixed", "reduced"]) -> "Claim":
-        about = finding.subjects, finding.files
-        return cls(finding.hash, finding.rule, finding.type, finding.scope, finding.text, *about, outcome)
+        about = finding.subjects, finding.files, outcome, finding.severity, finding.size, finding.symbols
+        return cls(finding.hash, finding.rule, finding.type, finding.scope, finding.text, *about)
 
     def finding(self) -> Finding:
-        return Finding(self.hash, self.rule, self.type, self.scope, self.text, "info", self.files, self.subjects)
+        about = self.text, self.severity, self.files, self.subjects
+        return Finding(self.hash, self.rule, self.type, self.scope, *about, size=self.size, symbols=self.symbols)
 
 
 class Decline(Struct, frozen=True):
@@ -105,7 +110,9 @@ def _hashes_only(record: Record) -> Record:
     """Such claims still match exactly. Their text is the hash, which is like no finding's."""
 
     def shortened(claims: tuple[Claim, ...]) -> tuple[Claim, ...]:
-        return tuple(replace(claim, scope="", text=claim.hash, subjects=(), files=()) for claim in claims)
+        return tuple(
+            replace(claim, scope="", text=claim.hash, subjects=(), files=(), symbols=(), size=0) for claim in claims
+        )
 
     dropped = tuple(replace(decline, claims=shortened(decline.claims)) for decline in record.dropped)
     return replace(record, cycles=tuple(map(shortened, record.cycles)), dropped=dropped)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ndx.model.checkout import Identity
 from ndx.model.findings import Finding
@@ -20,6 +20,14 @@ class Declined(NamedTuple):
     by: str
 
 
+class Answer(NamedTuple):
+    """What a person asked for on GitHub. It is given to every run until it is merged."""
+
+    kind: Literal["fix", "accept", "restore"]  # to restore is to take a refusal back
+    hashes: tuple[str, ...]
+    by: str
+
+
 @dataclass(frozen=True)
 class HealOptions:
     cycles: int = 1
@@ -32,6 +40,7 @@ class HealOptions:
     capture_only: bool = False
     execute_only: bool = False  # work on the PRD as it stands, and leave the acknowledging to a later step
     deadline: float | None = None  # by `time.monotonic`; the cycles that are finished by then are kept
+    answers: tuple[Answer, ...] = ()  # the oldest first; applied before `declined`
     declined: tuple[Declined, ...] = ()  # suppressed, and acknowledged in the first cycle's commit
     identity: Identity | None = None  # none: git's own, or ndx's where git has none
     env: Mapping[str, str] | None = None  # for the project's commands, in place of ours; secrets are removed from it

@@ -15,12 +15,12 @@ def test_the_projects_commands_get_no_secret_and_git_runs_no_hook(stage, tmp_pat
     for name in ("post-checkout", "pre-commit", "pre-push", "reference-transaction"):
         write(workspace, {f".git/hooks/{name}": f"#!/bin/sh\necho hook >> {seen}\n"})
         (workspace / ".git/hooks" / name).chmod(0o755)
-    env = {"GH_TOKEN": TOKEN, "COPY": f"x{TOKEN}", "ACTIONS_RUNTIME_TOKEN": "dummy", "DATABASE_URL": "sqlite://"}
+    env = {"GH_TOKEN": TOKEN, "COPY": f"x{TOKEN}", "ACTIONS_RUNTIME_TOKEN": "dummy", "TZ": "Europe/Oslo"}
 
     run = stage.run(workspace=workspace, env=env, api_key=KEY, setup=f"env >> {seen}", checks=f"env >> {seen}")
 
     assert run.result == "created"
-    assert "DATABASE_URL=sqlite://" in seen.read_text()
+    assert "TZ=Europe/Oslo" in seen.read_text()
     for secret in (TOKEN, KEY, "ACTIONS_RUNTIME_TOKEN", "GITHUB_OUTPUT", "INPUT_", "\nhook\n"):
         assert secret not in seen.read_text()
     assert TOKEN not in run.log + run.summary

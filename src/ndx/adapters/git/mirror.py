@@ -47,6 +47,10 @@ class Mirror:
         self._fetch(depth, f"+{ref}:{ref}")
         return git_text(self.directory, "rev-parse", "--verify", ref)
 
+    def fetch_commit(self, sha: str) -> str:
+        self._fetch(1, sha)
+        return sha
+
     def fetch_fork_point(self, base: str, head: str) -> str:
         """Fetch two commits, with as much history as it takes to find where they parted."""
         for depth in _DEPTHS:
@@ -73,6 +77,10 @@ class Mirror:
     def file(self, sha: str, path: str) -> str:
         """Empty if the commit does not have it."""
         return git_answer(self.directory, "cat-file", "blob", f"{sha}:{path}")
+
+    def files_in(self, sha: str, folder: str) -> dict[str, str]:
+        paths = git_text(self.directory, "ls-tree", "--name-only", "-z", sha, f"{folder}/").split("\0")[:-1]
+        return {path: self.file(sha, path) for path in paths}
 
     def write_tree(self, parent: str, changes: Sequence[FileChange]) -> str:
         entries = b"".join(self._entry(change, parent) for change in changes)

@@ -13,8 +13,12 @@ from urllib.parse import urlsplit
 from ndx.model.errors import NdxError
 from ndx.model.hosting import BranchMovedError, StaleWorkflowsError
 
-_NETWORK_ATTEMPTS = 3
-_PASSING_FAULT = re.compile(r"error: 5\d\d|HTTP 5\d\d|Connection reset|timed out|early EOF|Empty reply|hung up")
+_WAITS = (1, 2, 4, 8)  # seconds, between the attempts
+_PASSING_FAULT = re.compile(
+    r"(error:|HTTP) (5\d\d|408|429)|timed? ?out|Connection reset|early EOF|Empty reply|hung up|Internal Server Error"
+    r"|Could not resolve host|try again",
+    re.IGNORECASE,
+)
 _PERMISSIONS = "Give the job `permissions: {contents: write}`, or check the `token` input."
 _REFUSALS: list[tuple[str, type[NdxError], str]] = [
     ("stale info", BranchMovedError, "Somebody pushed to it during this run, and nothing was overwritten. Run again."),
@@ -43,11 +47,11 @@ class Origin:
 
     def call(self, directory: Path, command: list[str], *refs: str) -> str:
         """Run a git command that talks to the origin. Each is safe to repeat: a push has a lease."""
-        for attempt in range(_NETWORK_ATTEMPTS):
+        for wait in (*_WAITS, None):
             status, output, errors = _execute(directory, [*command, "--", self.url, *refs], self._settings())
-            if not status or not _PASSING_FAULT.search(errors) or attempt + 1 == _NETWORK_ATTEMPTS:
+            if not status or wait is None or not _may_pass(command[0], errors):
                 break
-            time.sleep(2**attempt)
+            time.sleep(wait)
         if status:
             raise _refusal(command[0], errors)
         return os.fsdecode(output)
@@ -116,6 +120,12 @@ def _execute(
             strip_newline_in_stdout=False,
         )
     return result
+
+
+def _may_pass(verb: str, errors: str) -> bool:
+    """GitHub has many words for a passing fault, and a push carries a run's work: only a known refusal ends it."""
+    is_known = any(re.search(pattern, errors) for pattern, _, _ in _REFUSALS)
+    return bool(_PASSING_FAULT.search(errors)) or (verb == "push" and not is_known)
 
 
 def _refusal(verb: str, errors: str) -> NdxError:

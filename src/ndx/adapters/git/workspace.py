@@ -16,6 +16,7 @@ from ndx.model.errors import NdxError
 from ndx.model.records import ACKNOWLEDGMENTS_PATH, PRD_PATH
 from ndx.model.shell import Account
 
+HISTORY = 1000  # commits; reverted fixes, renamed files and recent churn are read from the log
 _CREDENTIAL_KEY = re.compile(r"http\..*extraheader|includeif\..*|credential\..*|core\.sshcommand|url\..*|remote\..*url")
 
 
@@ -56,7 +57,14 @@ class Workspace:
         position = [self.branch] if self.branch else ["--detach", self.head]
         refs, untracked, root_owned = self._refs(), self._untracked(), set(self._root_owned())
         unsaved = [path for path, letters in repository.status().items() if letters != UNTRACKED]
-        state = (*unsaved, f"{folder}/{ACKNOWLEDGMENTS_PATH}", f"{folder}/{PRD_PATH}")
+        shallow = git_text(self.root, "rev-parse", "--git-path", "shallow")
+        state = (
+            *unsaved,
+            shallow,
+            f"{folder}/.rex/.gitattributes",
+            f"{folder}/{ACKNOWLEDGMENTS_PATH}",
+            f"{folder}/{PRD_PATH}",
+        )
         saved = {self.root / path: _read(self.root / path) for path in state}
         try:
             _switch(self.root, origin, sha)
@@ -133,9 +141,9 @@ def hand_over(folder: Path, owner: Account) -> None:
 
 
 def _switch(root: Path, origin: Origin, sha: str) -> None:
-    if not git_answer(root, "rev-parse", "--verify", "--quiet", f"{sha}^{{commit}}"):
-        is_whole = git_answer(root, "rev-parse", "--is-shallow-repository", "HEAD").startswith("false")
-        depth = [] if is_whole else ["--depth=1"]
+    is_whole = git_answer(root, "rev-parse", "--is-shallow-repository", "HEAD").startswith("false")
+    if not (is_whole and git_answer(root, "rev-parse", "--verify", "--quiet", f"{sha}^{{commit}}")):
+        depth = [] if is_whole else [f"--depth={HISTORY}"]
         origin.call(root, ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", *depth], sha)
     git_text(root, "checkout", "--quiet", "--detach", sha, GIT_LFS_SKIP_SMUDGE="1")
 

@@ -17,6 +17,12 @@ _SECRET_NAME = re.compile(
 )
 _CREDENTIAL_NAME = re.compile(r"(TOKEN|API[_-]?KEY)$", re.IGNORECASE)
 _SHORTEST_CREDENTIAL = 12
+# What models and coding agents read their keys and settings from. A token for GitHub is not among them.
+_MODEL_SETTING = re.compile(
+    r"(ANTHROPIC|CLAUDE|OPENAI|CODEX|AIDER)_\w+|(AZURE|AZURE_OPENAI|DEEPSEEK|GEMINI|GROQ|MISTRAL|OPENROUTER)_API_KEY"
+)
+
+PASSED = "NDX_PASS_ENV"  # lists, with spaces, the variables that are passed although they look secret
 
 # Set when ndx is started from a git hook. They would aim every git call, the tests' too, at that hook's repository.
 GIT_LOCATION = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
@@ -26,11 +32,17 @@ def without_secrets(env: Mapping[str, str]) -> dict[str, str]:
     """Drops tokens and API keys by name, and their copies under any other name."""
     known = [*os.environ.items(), *env.items()]
     secrets = {value for name, value in known if _CREDENTIAL_NAME.search(name) and len(value) >= _SHORTEST_CREDENTIAL}
+    passed = env.get(PASSED, "").split()
     return {
         name: value
         for name, value in env.items()
-        if not _SECRET_NAME.search(name) and name not in GIT_LOCATION and not any(each in value for each in secrets)
+        if name not in GIT_LOCATION
+        and (name in passed or not (_SECRET_NAME.search(name) or any(each in value for each in secrets)))
     }
+
+
+def is_model_setting(name: str) -> bool:
+    return bool(_MODEL_SETTING.fullmatch(name))
 
 
 def project_environment(directory: Path, base: Mapping[str, str]) -> dict[str, str]:
