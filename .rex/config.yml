@@ -14,6 +14,7 @@ layers:
   - ndx.acknowledge
   - ndx.analyze
   - ndx.safety
+  - ndx.index
   - ndx.languages
   - ndx.model
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from ndx.languages.editor import Editor
 from ndx.model.config import Config
-from ndx.model.facts import Facts, Import, ImportKind, Role
+from ndx.model.facts import Facts, Import, ImportKind, NameUse, Role
 from ndx.model.outline import Outline, Reference
 from ndx.model.patch import Symbol
 from ndx.model.snapshot import Snapshot
@@ -48,6 +48,22 @@ class Survey(ABC):
 
     @abstractmethod
     def links(self, path: str) -> Links: ...
+
+    @abstractmethod
+    def name_uses(self, path: str) -> Sequence[NameUse]:
+        """Parses the file."""
+
+    @abstractmethod
+    def named_by(self, path: str, string: str) -> Sequence[tuple[str, Sequence[str]]]:
+        """The modules that a string in this file may name, each with the names that it goes on to read from it."""
+
+    @abstractmethod
+    def swept(self, path: str) -> Sequence[str]:
+        """The files that fit the fixed part of one of this file's computed imports or globs."""
+
+    @abstractmethod
+    def may_load(self, path: str) -> Sequence[str]:
+        """The files that an import with no fixed part could load from here; none if there is no such import."""
 
     @abstractmethod
     def role(self, path: str) -> Role: ...

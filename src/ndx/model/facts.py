@@ -10,12 +10,14 @@ from msgspec import Struct
 
 ImportKind = Literal["eager", "lazy", "type"]
 DefinitionKind = Literal["function", "class", "variable", "type"]
+MemberKind = Literal["method", "property", "constant", "field", "enum member", "object member"]
 # Why a compiler may leave an import out: it is used only in types, marked `type` inside a plain statement, or used
 # only in the types of decorated members.
 Erasure = Literal["", "unused", "marked", "decorated"]
 Role = Literal["source", "test", "script", "generated", "vendored"]
 
 EVERYTHING = "*"
+SELF = "self"
 
 
 class Import(Struct, frozen=True, array_like=True, gc=False):
@@ -45,6 +47,33 @@ class Definition(Struct, frozen=True, array_like=True, gc=False):
     words: str  # the distinct identifiers in its text, strings and comments included, joined by spaces
     bases: tuple[str, ...] = ()  # of a class, as written
     sees_subclasses: bool = False  # a class that runs code when it is subclassed
+
+
+class Member(Struct, frozen=True, array_like=True, gc=False):
+    """Of a top-level class, enum or object. What the language itself calls, such as a constructor, is none."""
+
+    owner: str
+    name: str
+    kind: MemberKind
+    line: int
+    end_line: int
+    private: bool = False  # by its underscore or its modifier
+    decorators: tuple[str, ...] = ()  # as written, without arguments; also the modifiers `abstract` and `override`
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.owner}.{self.name}"
+
+
+class Usage(Struct, frozen=True, array_like=True, gc=False):
+    """What one definition, one method or the rest of a file names. Blind to scopes, so it errs towards too much."""
+
+    owner: str  # "total", "Cart.total"; "" for the code outside every definition
+    names: str = ""  # the distinct dotted names in its code, joined by spaces; `.b` where `b` is read from a value
+    strings: tuple[str, ...] = ()  # literals that could name something, with `*` where a part is computed
+    text: str = ""  # the dotted names in its other strings. Comments and docstrings are left out
+    computed: tuple[str, ...] = ()  # the values whose members it reads by computed name: SELF, a dotted name, or ""
+    mocks: tuple[str, ...] = ()  # the strings that name what a mock replaces
 
 
 class Function(Struct, frozen=True, array_like=True, gc=False):
@@ -80,3 +109,19 @@ class Facts(Struct, frozen=True, array_like=True, gc=False):
     # Where exports are declared apart from top-level names: each name that importers see, with the name it has in
     # here, as ("b", "a") for `export { a as b }`. None where importers see the top-level names themselves.
     exports: tuple[tuple[str, str], ...] | None = None
+    members: tuple[Member, ...] = ()
+    usage: tuple[Usage, ...] = ()
+
+
+When = Literal["load", "call", "never"]  # never: only a type checker reads it
+Access = Literal["call", "read", "write"]
+
+
+class NameUse(Struct, frozen=True, gc=False):
+    """Exactly where a top-level, imported or unbound name is used. Too costly for `Facts`, so made on demand."""
+
+    chain: tuple[str, ...]  # `a.b.c`
+    line: int
+    access: Access  # of the last name in the chain
+    when: When
+    via: Import | None  # the import that binds it

@@ -24,10 +24,11 @@ _UNSAVED_SHARE = 0.005  # of the source's bytes
 _PARSERS = ("tree_sitter", "tree_sitter_python", "tree_sitter_javascript", "tree_sitter_typescript")
 
 
-def scan_directory(directory: Path, use_cache: bool = True) -> Scan:
+def scan_directory(directory: Path, use_cache: bool = True, cached_as: Path | None = None) -> Scan:
+    """A copy of a folder can share that folder's cache, through `cached_as`."""
     with collector_paused():
-        code = read_codebase(directory, use_cache=use_cache)
-        cache = Cache.of(directory, _extractor_stamp(), "tokens", tuple[str, ...]) if use_cache else None
+        code = read_codebase(directory, use_cache=use_cache, cached_as=cached_as)
+        cache = Cache.of(cached_as or directory, _extractor_stamp(), "tokens", tuple[str, ...]) if use_cache else None
         tokens = code.snapshot.memo[Tokens] = Tokens(cache.load() if cache else {})
         result = scan(code)
     if cache and tokens.used.keys() != tokens.known.keys():
@@ -35,11 +36,13 @@ def scan_directory(directory: Path, use_cache: bool = True) -> Scan:
     return result
 
 
-def read_codebase(directory: Path, config: Config | None = None, use_cache: bool = True) -> Codebase:
+def read_codebase(
+    directory: Path, config: Config | None = None, use_cache: bool = True, cached_as: Path | None = None
+) -> Codebase:
     """With the folder's own config, unless one is given."""
     snapshot = read_snapshot(directory)
     config = read_config(directory) if config is None else config
-    cache = Cache.of(directory, _extractor_stamp(), "facts", Facts) if use_cache else None
+    cache = Cache.of(cached_as or directory, _extractor_stamp(), "facts", Facts) if use_cache else None
     known = cache.load() if cache else {}
     keys = content_keys(snapshot)
     facts = extract(snapshot, keys, known)

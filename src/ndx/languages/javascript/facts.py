@@ -10,6 +10,7 @@ from ndx.languages.javascript.comments import start_with_comments
 from ndx.languages.javascript.endings import COMPONENTS, is_declaration
 from ndx.languages.javascript.functions import functions_in
 from ndx.languages.javascript.module import Module
+from ndx.languages.javascript.owners import Owners
 from ndx.languages.javascript.syntax import (
     ancestry,
     base_class,
@@ -26,6 +27,7 @@ from ndx.languages.javascript.top_level import Declared
 from ndx.languages.javascript.usage import Chain, members, position
 from ndx.languages.javascript.work import Work, is_inert
 from ndx.languages.searching import matches
+from ndx.languages.usage import plain_usage
 from ndx.model.facts import Definition, Facts
 
 _ONLY_WORDS = bytes(byte if chr(byte).isalnum() or byte in b"_$" or byte > 127 else 32 for byte in range(256))
@@ -63,7 +65,8 @@ def _read(path: str, source: bytes, error: str) -> Facts:
     try:
         return _Reader(Module(path, source)).facts(error)
     except RecursionError:
-        return Facts(lines=source.count(b"\n"), words=_words(source), exports=(), error="is nested too deeply")
+        usage, lines = (plain_usage(source),), source.count(b"\n")
+        return Facts(lines=lines, words=_words(source), exports=(), error="is nested too deeply", usage=usage)
 
 
 def _is_minified(source: bytes) -> bool:
@@ -80,6 +83,7 @@ def _bundle_facts(source: bytes) -> Facts:
         runs_as_program=source.startswith(b"#!"),
         generated=True,
         exports=(),
+        usage=(plain_usage(source),),
     )
 
 
@@ -107,6 +111,7 @@ class _Reader:
     def facts(self, error: str) -> Facts:
         module, source = self._module, self._source
         effect = None if is_declaration(module.path) else Work(module).first_felt()
+        owners = Owners(module, self._declared)
         return Facts(
             imports=tuple(site.binding for site in module.sites),
             definitions=tuple(map(self._definition, self._declared, self._spans)),
@@ -123,6 +128,8 @@ class _Reader:
             generated=self._is_generated(),
             error=error or module.error,
             exports=tuple(self._exports.items()),
+            members=tuple(owners.members),
+            usage=tuple(owners.usage),
         )
 
     def _definition(self, declared: Declared, span: tuple[int, int]) -> Definition:

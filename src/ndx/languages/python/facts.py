@@ -23,7 +23,9 @@ from ndx.languages.python.syntax import (
     undecorated,
 )
 from ndx.languages.python.top_level import Effects, bound_by, flatten, listed_by
+from ndx.languages.python.usage import Owners
 from ndx.languages.searching import matches
+from ndx.languages.usage import plain_usage
 from ndx.model.facts import Definition, Facts, Function
 
 _ONLY_WORDS = bytes(byte if chr(byte).isalnum() or byte == ord("_") or byte > 127 else 32 for byte in range(256))
@@ -61,7 +63,8 @@ def _read(path: str, text: bytes, error: str) -> Facts:
     try:
         return _Reader(text).facts(stub=path.endswith(".pyi"), error=error)
     except RecursionError:
-        return Facts(lines=text.count(b"\n"), words=_words(text), error="is nested too deeply")
+        usage = (plain_usage(text),)
+        return Facts(lines=text.count(b"\n"), words=_words(text), error="is nested too deeply", usage=usage)
 
 
 def _words(text: bytes) -> str:
@@ -87,6 +90,7 @@ class _Reader:
         definitions, functions, words, effect_line = self._top_level()
         # A fraction of the file's size, so it is quicker to ask whether a word is there at all.
         vocabulary = " ".join([words, *(each.words for each in definitions)])
+        owners = Owners(text, self._imports.sites, [statement for statement, _ in self._statements])
         broken = first_error(self._root)
         guarded = any(node.type == "if_statement" and is_main(field(node, "condition")) for node in self._top)
         return Facts(
@@ -105,6 +109,8 @@ class _Reader:
             ambient=stub,
             generated=self._is_generated(),
             error=error or (f"syntax error on line {broken}" if broken else ""),
+            members=tuple(owners.members),
+            usage=tuple(owners.usage),
         )
 
     def _top_level(self) -> tuple[tuple[Definition, ...], tuple[Function, ...], str, int]:

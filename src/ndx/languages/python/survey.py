@@ -10,7 +10,7 @@ from ndx.languages.python import conventions, known
 from ndx.languages.python.layout import Layout, join, location_of, upwards
 from ndx.languages.python.resolver import Resolver
 from ndx.model.config import Config
-from ndx.model.facts import EVERYTHING, Facts, Import, Role
+from ndx.model.facts import EVERYTHING, Facts, Import, NameUse, Role
 from ndx.model.outline import Reference
 from ndx.model.patch import Symbol
 from ndx.model.paths import folder_of, name_of
@@ -19,6 +19,7 @@ from ndx.model.snapshot import Snapshot
 
 class PythonSurvey(Survey):
     def __init__(self, snapshot: Snapshot, facts: Mapping[str, Facts], config: Config) -> None:
+        self._snapshot = snapshot
         self._facts = facts
         self._config = config
         self._below: dict[str, list[str]] = {}
@@ -29,6 +30,45 @@ class PythonSurvey(Survey):
 
     def links(self, path: str) -> Links:
         return self.resolver.links(path, lambda: self._loadable_by_any_name(path))
+
+    def name_uses(self, path: str) -> Sequence[NameUse]:
+        from ndx.languages.python.name_uses import name_uses  # a scan from the cache parses nothing
+
+        return name_uses(self._snapshot.read(path))
+
+    def named_by(self, path: str, string: str) -> Sequence[tuple[str, Sequence[str]]]:
+        if string.endswith(".py"):
+            files = self._by_file_name.get(name_of(string), ())
+            return [(file, ()) for file in files if f"/{file}".endswith(f"/{string.lstrip('./')}")]
+        names = string.replace(":", ".").strip(".").split(".")
+        for length in range(len(names), 0, -1):
+            if modules := self._by_dotted_name.get(".".join(names[:length])):
+                return [(file, names[length:]) for file in modules]
+        return ()
+
+    @cached_property
+    def _by_file_name(self) -> Mapping[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in self._facts:
+            found.setdefault(name_of(path), []).append(path)
+        return found
+
+    @cached_property
+    def _by_dotted_name(self) -> Mapping[str, list[str]]:
+        """By its whole name, and by each tail of two parts or more, which code may put a package in front of."""
+        found: dict[str, list[str]] = {}
+        for path in self._facts:
+            parts = location_of(path).split("/")
+            for name in {self.layout.name(path), *(".".join(parts[start:]) for start in range(len(parts) - 1))}:
+                found.setdefault(name, []).append(path)
+        return found
+
+    def swept(self, path: str) -> Sequence[str]:
+        return self.resolver.links(path, list).reached
+
+    def may_load(self, path: str) -> Sequence[str]:
+        is_open = any(each.computed and not each.specifier for each in self._facts[path].imports)
+        return self._loadable_by_any_name(path) if is_open else ()
 
     def _loadable_by_any_name(self, path: str) -> list[str]:
         """A library loads its users' modules that way, or its own neighbours; an application may load anything."""

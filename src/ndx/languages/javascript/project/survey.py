@@ -19,7 +19,7 @@ from ndx.languages.javascript.project.resolver import PLATFORMS, Resolver
 from ndx.languages.javascript.project.surface import Surface
 from ndx.languages.javascript.project.tsconfig import TsConfigs
 from ndx.model.config import Config
-from ndx.model.facts import Facts, Import, Role
+from ndx.model.facts import Facts, Import, NameUse, Role
 from ndx.model.outline import Reference
 from ndx.model.patch import Symbol
 from ndx.model.paths import folder_of, name_of
@@ -46,6 +46,24 @@ class JavaScriptSurvey(Survey):
 
     def links(self, path: str) -> Links:
         return self._linker.links(path)
+
+    def name_uses(self, path: str) -> Sequence[NameUse]:
+        from ndx.languages.javascript.name_uses import name_uses
+
+        return name_uses(self._module(path))
+
+    def named_by(self, path: str, string: str) -> Sequence[tuple[str, Sequence[str]]]:
+        file = self.reach.file_named(path, string)
+        return [(file, ())] if file else ()
+
+    def swept(self, path: str) -> Sequence[str]:
+        return list(self.reach.swept(path))
+
+    def may_load(self, path: str) -> Sequence[str]:
+        is_open = any(each.computed and not each.specifier for each in self._facts[path].imports)
+        if not is_open or self.role(path) not in ("source", "script"):
+            return ()
+        return [other for other in self._facts if self.packages.owner(other) is self.packages.owner(path)]
 
     def role(self, path: str) -> Role:
         if path not in self._roles:

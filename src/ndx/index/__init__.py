@@ -1,0 +1,1 @@
+"""Who refers to what: one table of resolved references, for every language."""

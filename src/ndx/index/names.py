@@ -1,0 +1,167 @@
+"""Dotted names to what they stand for, through imports, aliases, re-exports, stars and module attributes."""
+
+from collections.abc import Iterator, Sequence
+
+from ndx.index.rows import Target
+from ndx.languages.codebase import Codebase
+from ndx.languages.interface import Edge
+from ndx.model.facts import EVERYTHING, Import
+from ndx.model.patch import Symbol
+
+# What `module.exports =` assigns is exported under the empty name.
+_WHOLE = ""
+# The special attributes of a module that lead to none of its names.
+_HARMLESS = frozenset({"__name__", "__file__", "__doc__", "__path__", "__package__", "__spec__", "__version__"})
+_Seen = frozenset[Symbol]
+
+
+def export_of(path: str, name: str) -> Symbol:
+    """Stands for an export in `through`, in a language where a file's exports are not its top-level names."""
+    return Symbol(path, f"export {name}")
+
+
+class TopLevelNames:
+    """What one file binds."""
+
+    def __init__(self, code: Codebase, path: str) -> None:
+        facts = code.facts[path]
+        self.defined = {each.name for each in facts.definitions}
+        self.exports = None if facts.exports is None else dict(facts.exports)
+        self.stars: list[Edge] = []
+        self.edges: dict[Import, list[Edge]] = {}
+        for edge in code.imports(path):
+            (self.stars if edge.name == EVERYTHING else self.edges.setdefault(edge.via, [])).append(edge)
+        self.imports: dict[str, list[Import]] = {}  # by the name that they bind, which for `import a.b` is `a`
+        for binding in facts.imports:
+            if name := binding.local.partition(".")[0] if self.exports is None else binding.local:
+                self.imports.setdefault(name, []).append(binding)
+
+
+class Names:
+    """A name that is bound in several ways, as in the arms of a `try`, resolves to all of them."""
+
+    def __init__(self, code: Codebase) -> None:
+        self._code = code
+        self._files: dict[str, TopLevelNames] = {}
+        self._attributes: dict[tuple[str, str], list[Target]] = {}
+
+    def of(self, path: str) -> TopLevelNames:
+        if path not in self._files:
+            self._files[path] = TopLevelNames(self._code, path)
+        return self._files[path]
+
+    def resolve(self, path: str, chain: Sequence[str]) -> list[Target]:
+        """A dotted name as the file's own code writes it."""
+        file, head = self.of(path), chain[0]
+        found = [Target(Symbol(path, head), (), tuple(chain[1:]))] if head in file.defined else []
+        bindings = file.imports.get(head, ())
+        if len(bindings) > 1:
+            bindings = [each for each in bindings if _spells(chain, each)] or bindings
+        for binding in bindings:
+            found += self.resolve_import(path, binding, chain)
+        if file.exports is None and file.stars:
+            found += self.walk(self._starred(path, head, frozenset()), chain[1:])
+        elif file.exports and (own := _own_export(chain)):
+            found += self.walk(self.attribute(path, own[0]), own[1:])
+        return found
+
+    def resolve_import(self, path: str, binding: Import, chain: Sequence[str]) -> list[Target]:
+        """A dotted name whose first part this import binds."""
+        if "." not in binding.local:
+            return self.walk(self._bound_by(path, binding, frozenset()), chain[1:])
+        if _spells(chain, binding) and (edges := self.of(path).edges.get(binding)):
+            return self.walk([Target(Symbol(each.target, "")) for each in edges], chain[binding.local.count(".") + 1 :])
+        return self.walk(self._bound_by(path, binding, frozenset()), chain[1:])
+
+    def imported(self, edge: Edge, seen: _Seen = frozenset()) -> list[Target]:
+        """What an import takes."""
+        module, exports = [Target(Symbol(edge.target, ""))], self.of(edge.target).exports
+        name = edge.name if exports is None else edge.via.name
+        if name == EVERYTHING or (not name and not edge.name):
+            return module
+        return self._attribute(edge.target, name, seen) or (module if exports is not None and not edge.name else [])
+
+    def walk(self, targets: list[Target], members: Sequence[str]) -> list[Target]:
+        """Reads the members from each. A module that ends up with none left to read is held whole."""
+        if not members:
+            return targets
+        found = []
+        for symbol, through, rest in targets:
+            inside = [] if symbol.name else self.attribute(symbol.path, members[0])
+            if inside:
+                found += self.walk([Target(to, through + via, left) for to, via, left in inside], members[1:])
+            elif symbol.name or not self._opens_module(symbol.path, members[0]):
+                found.append(Target(symbol, through, (*rest, *members)))
+            else:
+                found.append(Target(symbol, through))
+        return found
+
+    def _opens_module(self, path: str, member: str) -> bool:
+        """Whether a member that the module does not define may hand out those that it does."""
+        return self.of(path).exports is not None or (member.startswith("__") and member not in _HARMLESS)
+
+    def attribute(self, path: str, name: str) -> list[Target]:
+        """A name as other files see it."""
+        if (path, name) not in self._attributes:
+            self._attributes[path, name] = self._attribute(path, name, frozenset())
+        return self._attributes[path, name]
+
+    def attributes(self, path: str) -> Iterator[str]:
+        """Every name that can be read from a module, but for its submodules."""
+        files = [path]
+        for each in files:
+            file = self.of(each)
+            yield from (*file.defined, *file.imports) if file.exports is None else file.exports
+            files += [edge.target for edge in file.stars if edge.target not in files]
+
+    def _attribute(self, path: str, name: str, seen: _Seen) -> list[Target]:
+        if (asked := Symbol(path, name)) in seen:
+            return []
+        if (known := self._attributes.get(asked)) is not None:
+            return known
+        exports, seen = self.of(path).exports, seen | {asked}
+        if exports is None:
+            submodule = self._code.survey(path).submodule(path, name)
+            found = self._inside(path, name, seen) + self._starred(path, name, seen)
+            return found + ([Target(Symbol(submodule, ""))] if submodule else [])
+        if name in exports:
+            return _via(export_of(path, name), self._inside(path, exports[name], seen))
+        if starred := self._starred(path, name, seen):
+            return starred
+        whole = self._attribute(path, _WHOLE, seen) if _WHOLE in exports else []
+        return [each._replace(members=(*each.members, name)) if each.symbol.name else each for each in whole]
+
+    def _inside(self, path: str, name: str, seen: _Seen) -> list[Target]:
+        file = self.of(path)
+        found = [Target(Symbol(path, name))] if name in file.defined else []
+        return found + [each for binding in file.imports.get(name, ()) for each in self._bound_by(path, binding, seen)]
+
+    def _bound_by(self, path: str, binding: Import, seen: _Seen) -> list[Target]:
+        file = self.of(path)
+        edges, is_dotted = file.edges.get(binding, ()), "." in binding.local and file.exports is None
+        own = Symbol(path, binding.local.partition(".")[0] if is_dotted else binding.local)
+        if not edges:
+            return [Target(own, (own,))]
+        if is_dotted:  # `import a.b` binds `a`
+            above = self._code.survey(path).loads_first(edges[0].target)
+            return [Target(Symbol(each, ""), (own,)) for each in above[:1] or [edges[0].target]]
+        return _via(own, [each for edge in edges for each in self.imported(edge, seen)])
+
+    def _starred(self, path: str, name: str, seen: _Seen) -> list[Target]:
+        stars = self.of(path).stars
+        found = [each for edge in stars for each in self._attribute(edge.target, name, seen)]
+        return _via(Symbol(path, name), list(dict.fromkeys(found)))
+
+
+def _via(step: Symbol, targets: list[Target]) -> list[Target]:
+    return [Target(symbol, (step, *through), members) for symbol, through, members in targets]
+
+
+def _spells(chain: Sequence[str], binding: Import) -> bool:
+    return f"{'.'.join(chain)}.".startswith(f"{binding.local}.")
+
+
+def _own_export(chain: Sequence[str]) -> Sequence[str]:
+    """CommonJS code reaches its file's exports as `exports.a`, `module.exports.a` and `this.a`."""
+    chain = chain[1:] if chain[0] == "module" else chain
+    return chain[1:] if chain and chain[0] in ("exports", "this") else ()
