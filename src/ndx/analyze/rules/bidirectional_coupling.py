@@ -1,9 +1,9 @@
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from ndx.analyze.naming import is_foundation
 from ndx.analyze.project import Project
-from ndx.analyze.rules.rule import Rule, import_evidence
+from ndx.analyze.rules.rule import Payoff, Rule, import_evidence, wrong_way_title
 from ndx.analyze.zones import Zoning
 from ndx.languages.interface import Edge
 from ndx.model.findings import Finding, Severity
@@ -35,10 +35,20 @@ class BidirectionalCoupling(Rule):
 
     name = "bidirectional-coupling"
     type = "anti-pattern"
+    measure = "members"
     why = (
         "When two zones depend on each other, neither can be changed, tested or extracted alone. "
         "Removing the few imports that run the wrong way restores a one-way dependency."
     )
+
+    def title(self, findings: Sequence[Finding]) -> str:
+        return wrong_way_title(findings[0])
+
+    def sureness(self, finding: Finding) -> int:
+        return 2
+
+    def payoff(self, finding: Finding) -> Payoff:
+        return Payoff(gain=3, minutes=3 + 2 * finding.size)
 
     def check(self, project: Project) -> Iterator[Finding]:
         between = crossings(project)

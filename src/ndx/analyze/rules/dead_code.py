@@ -1,14 +1,14 @@
 from collections.abc import Iterator
 
 from ndx.analyze.project import Project
-from ndx.analyze.rules.rule import Rule
+from ndx.analyze.rules.unused_code import UnusedCode
 from ndx.analyze.wording import listed
 from ndx.model.findings import Finding, Location
 from ndx.model.patch import Symbol
 from ndx.model.paths import name_of
 
 
-class DeadModule(Rule):
+class DeadModule(UnusedCode):
     """A file that nothing live imports or names.
 
     Life starts at a library's public API, at entry points and framework conventions, and at tests, scripts and every
@@ -50,7 +50,7 @@ class DeadModule(Rule):
             )
 
 
-class DeadSymbol(Rule):
+class DeadSymbol(UnusedCode):
     """A top-level function, class, variable or type in a live file that nothing live names.
 
     Its name is in no live code, string or comment, and in no other file of the repository; a definition that only dead

@@ -1,12 +1,12 @@
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 from ndx.analyze.likeness import Candidate, identical_groups, similar_groups
 from ndx.analyze.naming import is_translation
 from ndx.analyze.project import Project
-from ndx.analyze.rules.rule import Rule
-from ndx.analyze.wording import listed
+from ndx.analyze.rules.rule import Payoff, Rule, symbol_names
+from ndx.analyze.wording import listed, some_files
 from ndx.languages.codebase import Codebase
 from ndx.model.facts import Definition
 from ndx.model.findings import Finding, Location, Severity
@@ -33,7 +33,22 @@ class DuplicateFunction(Rule):
 
     name = "duplicate-function"
     type = "suggestion"
+    measure = "members"
     why = "A fix to one copy is easily missed in the other, and then the two drift apart."
+
+    def title(self, findings: Sequence[Finding]) -> str:
+        names = symbol_names(findings)
+        return names and f"Merge the copies of {names} in {some_files(findings[0].files)}"
+
+    def sureness(self, finding: Finding) -> int:
+        return 0 if finding.severity == "info" else 2
+
+    def payoff(self, finding: Finding) -> Payoff:
+        return Payoff(gain=1.5 * finding.size, minutes=1 + finding.size)
+
+    def members(self, finding: Finding) -> Sequence[Hashable]:
+        copies = [subject.rpartition(":") for subject in finding.subjects]
+        return [(path, name) for path in finding.files for file, _, name in copies if file == name_of(path)]
 
     def check(self, project: Project) -> Iterator[Finding]:
         for candidates in map(_without_interfaces, _candidates(project)):

@@ -1,8 +1,8 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ndx.analyze.naming import is_translation
 from ndx.analyze.project import Project
-from ndx.analyze.rules.rule import Rule
+from ndx.analyze.rules.rule import Payoff, Rule, symbol_names
 from ndx.analyze.wording import counted
 from ndx.model.config import RuleSettings
 from ndx.model.facts import Function
@@ -26,7 +26,15 @@ class GodFunction(Rule):
 
     name = "god-function"
     type = "anti-pattern"
+    measure = "lines"
     why = "A very long function with many branches is hard to read, to test path by path, and to change safely."
+
+    def title(self, findings: Sequence[Finding]) -> str:
+        names = symbol_names(findings)
+        return names and f"Break up {names} in {findings[0].files[0]}"
+
+    def payoff(self, finding: Finding) -> Payoff:
+        return Payoff(gain=finding.size / 25, minutes=finding.size / 10)
 
     def check(self, project: Project) -> Iterator[Finding]:
         settings = project.code.config.rule(self.name)

@@ -1,10 +1,11 @@
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 
 from ndx.analyze.graph import shortest_loop, tangles
 from ndx.analyze.project import Project
 from ndx.analyze.rules.dead_code import DeadModule
-from ndx.analyze.rules.rule import Rule, import_evidence
+from ndx.analyze.rules.rule import Payoff, Rule, import_evidence
+from ndx.analyze.wording import some_files
 from ndx.model.findings import Finding, Severity
 
 
@@ -19,10 +20,23 @@ class ImportCycle(Rule):
 
     name = "import-cycle"
     type = "anti-pattern"
+    measure = "members"
     why = (
         "Files in a cycle cannot be understood, tested or reused apart. They often load in one order only, "
         "so a harmless change to an import can break start-up."
     )
+
+    def title(self, findings: Sequence[Finding]) -> str:
+        return f"Break the import cycle of {some_files(findings[0].files)}"
+
+    def sureness(self, finding: Finding) -> int:
+        return 3
+
+    def payoff(self, finding: Finding) -> Payoff:
+        return Payoff(gain=6 + 2 * min(len(finding.files), 20), minutes=4)
+
+    def members(self, finding: Finding) -> Sequence[Hashable]:
+        return finding.files
 
     def check(self, project: Project) -> Iterator[Finding]:
         for tangle in tangles(project.graph):

@@ -1,5 +1,5 @@
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ndx.analyze.project import Project
 from ndx.analyze.rules.rule import Rule, import_evidence
@@ -20,10 +20,14 @@ class ImportsTestCode(Rule):
 
     name = "imports-test-code"
     type = "anti-pattern"
+    measure = "members"
     why = (
         "Tests and their dependencies are seldom shipped, so the import can fail in production, "
         "and a change to a test can change the product."
     )
+
+    def title(self, findings: Sequence[Finding]) -> str:
+        return f"Stop importing test code in {findings[0].files[0]}"
 
     def check(self, project: Project) -> Iterator[Finding]:
         code = project.code

@@ -1,11 +1,11 @@
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ndx.analyze.contracts import Contract, Layer, read_contracts
 from ndx.analyze.project import Project
-from ndx.analyze.rules.rule import Rule, import_evidence
+from ndx.analyze.rules.rule import Payoff, Rule, import_evidence, wrong_way_title
 from ndx.analyze.wording import listed
 from ndx.languages.codebase import Codebase
 from ndx.languages.interface import Edge
@@ -39,10 +39,20 @@ class LayerViolation(Rule):
 
     name = "layer-violation"
     type = "anti-pattern"
+    measure = "members"
     why = (
         "The project has decided which way its dependencies run. "
         "An import that runs upwards ties a foundation to the code that is built on it."
     )
+
+    def title(self, findings: Sequence[Finding]) -> str:
+        return wrong_way_title(findings[0])
+
+    def sureness(self, finding: Finding) -> int:
+        return 2
+
+    def payoff(self, finding: Finding) -> Payoff:
+        return Payoff(gain=6, minutes=3 + 2 * finding.size)
 
     def check(self, project: Project) -> Iterator[Finding | str]:
         code = project.code

@@ -1,7 +1,7 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ndx.analyze.project import Project
-from ndx.analyze.rules.rule import Rule
+from ndx.analyze.rules.rule import Payoff, Rule
 from ndx.model.findings import Finding, Location
 from ndx.model.paths import name_of
 
@@ -21,6 +21,15 @@ class MisplacedFile(Rule):
     name = "misplaced-file"
     type = "move-file"
     why = "People look for a file beside the code that it works with. Elsewhere, it only ties two folders together."
+
+    def title(self, findings: Sequence[Finding]) -> str:
+        return findings[0].destination and f"Move {findings[0].files[0]} to {findings[0].destination}"
+
+    def sureness(self, finding: Finding) -> int:
+        return 2
+
+    def payoff(self, finding: Finding) -> Payoff:
+        return Payoff(gain=2, minutes=2 + len(finding.locations) / 4)
 
     def check(self, project: Project) -> Iterator[Finding]:
         for path, (folder, importers) in project.strays.items():

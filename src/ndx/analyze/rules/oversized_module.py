@@ -1,7 +1,7 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ndx.analyze.project import Project
-from ndx.analyze.rules.rule import Rule
+from ndx.analyze.rules.rule import Payoff, Rule
 from ndx.analyze.seams import Seam, best_seam
 from ndx.analyze.wording import counted
 from ndx.languages.codebase import Codebase
@@ -23,7 +23,17 @@ class OversizedModule(Rule):
 
     name = "oversized-module"
     type = "suggestion"
+    measure = "lines"
     why = "A very long file with several concerns is hard to find one's way in, and unrelated changes collide in it."
+
+    def title(self, findings: Sequence[Finding]) -> str:
+        return f"Split {findings[0].files[0]}"
+
+    def sureness(self, finding: Finding) -> int:
+        return 1
+
+    def payoff(self, finding: Finding) -> Payoff:
+        return Payoff(gain=finding.size / 500, minutes=10)
 
     def check(self, project: Project) -> Iterator[Finding]:
         code = project.code
