@@ -175,3 +175,32 @@ def test_names_are_followed_through_renames_defaults_and_stars():
     )
     found = [code.resolve_name("main.js", name) for name in ("sum", "Cart", "hidden")]
     assert found == [("add.cjs", "plus"), ("cart.js", "Basket"), None]
+
+
+@pytest.mark.parametrize(
+    ("specifier", "path", "config"),
+    [
+        ("#kit/a.ts", "deno.json", '{"imports": {"#kit/": "./kit/", "std": "jsr:@std/path"}}'),
+        ("a", "deno.jsonc", '// ours\n{"imports": {"a": "./kit/a.ts"}}'),
+        ("@kit/a", "package.json", '{"_moduleAliases": {"@kit": "kit"}}'),
+        ("@/a", "vite.config.ts", "export default {alias: {'@': fileURLToPath(new URL('./kit', import.meta.url))}}"),
+        ("~/a", "vite.config.js", "export default {alias: [{find: /^~\\//, replacement: `${__dirname}/kit/`}]}"),
+        ("/@/a", "vite.config.js", "const alias = {'/@/': '/kit/'}; export default {resolve: {alias}}"),
+        ("A", "config/webpack.dev.js", "const up = join(__dirname, '..'); x = {alias: {A$: join(up, 'kit', 'a')}}"),
+        ("ui/a", "next.config.js", "x = (config) => { config.resolve.alias['ui'] = path.resolve('kit') }"),
+        ("ui/a", "vue.config.js", "x = (config) => config.resolve.alias.set('@', at('src')).set('ui', at('kit'))"),
+        ("ui/a", "rollup.config.mjs", "export default [alias({entries: [{find: 'ui', replacement: './kit'}]})]"),
+        ("ui/a", ".babelrc", '{"plugins": [["module-resolver", {"alias": {"ui": "./kit"}}]]}'),
+    ],
+)
+def test_follows_aliases_from_outside_the_tsconfig(specifier, path, config):
+    assert resolved(specifier, {"package.json": package(), path: config, "kit/a.ts": VALUE}) == ["kit/a.ts"]
+
+
+def test_an_alias_for_an_installed_package_reaches_nothing_of_ours():
+    files = {"package.json": package(), "vite.config.js": "x = {alias: {react: 'preact/compat'}}", "src/react.ts": ""}
+    assert resolved("react", files) == []
+
+
+def test_escapes_in_a_specifier_are_decoded():
+    assert resolved(r"./caf\u00e9\x2d\u{61}", ["src/café-a.ts"]) == ["src/café-a.ts"]

@@ -174,3 +174,23 @@ def test_a_star_import_loads_the_submodules_that_its_package_lists():
     package = {"shapes/__init__.py": "__all__ = ['circle']", "shapes/circle.py": "", "shapes/blob.py": ""}
     code = codebase(package | {"main.py": "from shapes import *"})
     assert [edge.target for edge in code.imports("main.py")] == ["shapes/__init__.py", "shapes/circle.py"]
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"app/main.py": "import vents\nif __name__ == '__main__': ..."}, ["app/vents.py"]),
+        ({"app/main.py": "import vents, fans", "app/fans.py": ""}, ["app/vents.py", "app/fans.py"]),
+        # Here `vents` is an installed package, which the module of that name wraps.
+        ({"app/main.py": "import vents"}, []),
+        ({"app/main.py": "import vents\nif __name__ == '__main__': ...", "app/fans.py": "from . import main"}, []),
+    ],
+)
+def test_a_folder_with_an_init_may_be_an_import_root(files, expected):
+    code = codebase({"app/__init__.py": "", "app/vents.py": "", **files})
+    assert [edge.target for edge in code.imports("app/main.py")] == expected
+
+
+def test_src_is_an_import_root_despite_its_init():
+    code = codebase({"src/__init__.py": "", "src/shop/__init__.py": "", "tests/test_shop.py": "import shop"})
+    assert [edge.target for edge in code.imports("tests/test_shop.py")] == ["src/shop/__init__.py"]

@@ -26,7 +26,7 @@ from ndx.languages.searching import matches
 from ndx.model.facts import EVERYTHING, Import, ImportKind
 
 _CALL = re.compile(rb"(?:require|import)(?:\.context|\.meta\.glob\w*(?:<[^(\n]*>)?)?\s*\(")
-_BRIDGED_TYPE = re.compile(rb"""import\(\s*["']([^"'\n]*)["']\s*\)\.([\w$]+)""")
+_BRIDGED_TYPE = re.compile(rb"""import\(\s*["']([^"'\n]*)["']\s*,?\s*\)(?:\.([\w$]+))?""")
 _MAIN_CONDITION = re.compile(rf"\(\s*(?:{IS_MAIN})\s*\)")
 _GLOB_START = re.compile(r"[*?{\[(!].*")
 _KINDS: dict[str, ImportKind] = {"load": "eager", "call": "lazy", "type": "type"}
@@ -41,9 +41,10 @@ def call_sites(root: Node, source: bytes) -> Iterator[Site]:
             continue
         if node.type == "call_expression" and (node.start_byte == match.start() or _is_module_require(node)):
             yield from _sites(ancestry(root, node))
-        elif text(node).startswith("___") and (bridged := _BRIDGED_TYPE.match(source, match.start())):
+        elif node.type.endswith("identifier") and (bridged := _BRIDGED_TYPE.match(source, match.start())):
             # `import("./a").B<C>`, which the parser was shown as a plain name.
-            binding = Import(bridged[1].decode(errors="replace"), bridged[2].decode(), "", "type", line(node))
+            name = (bridged[2] or b"").decode()
+            binding = Import(bridged[1].decode(errors="replace"), name, "", "type", line(node), dynamic=not name)
             yield Site(binding, bridged.span(1), node)
 
 

@@ -1,5 +1,7 @@
 """Small questions about syntax nodes."""
 
+import re
+import sys
 from collections.abc import Collection, Iterator
 
 from tree_sitter import Node
@@ -13,6 +15,8 @@ VARIABLES = frozenset({"lexical_declaration", "variable_declaration"})
 COMMENTS = frozenset({"comment", "html_comment"})
 # They change nothing about the value inside them.
 WRAPPERS = frozenset({"parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression"})
+_ESCAPE = re.compile(r"(?s)\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|u\{([0-9a-fA-F]+)\}|(\r\n|.))")
+_CONTROLS = dict(zip("0bfnrtv", "\0\b\f\n\r\t\v", strict=True)) | {"\n": "", "\r\n": ""}
 
 
 def text(node: Node | None) -> str:
@@ -50,8 +54,16 @@ def unwrapped(node: Node) -> Node:
 def literal(node: Node | None) -> str | None:
     """The contents of a string, or of a template with nothing to fill in."""
     if node and (node.type == "string" or (node.type == "template_string" and not part(node, "template_substitution"))):
-        return text(node)[1:-1]
+        written = text(node)[1:-1]
+        return _ESCAPE.sub(_unescaped, written) if "\\" in written else written
     return None
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    if digits := escape[1] or escape[2] or escape[3]:
+        code = int(digits, 16)
+        return chr(code) if code <= sys.maxunicode and not 0xD800 <= code <= 0xDFFF else escape[0]
+    return _CONTROLS.get(escape[4], escape[4])
 
 
 def key_name(node: Node | None) -> str:

@@ -1,10 +1,8 @@
 """A source file's bytes to plain UTF-8 text and back, so that an edit keeps its encoding and line ends."""
 
-import codecs
-import re
+import io
+import tokenize
 from typing import NamedTuple
-
-_COOKIE = re.compile(rb"\A(?:[ \t\f]*(?:#.*)?\r?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")
 
 
 class Form(NamedTuple):
@@ -24,9 +22,11 @@ class Form(NamedTuple):
 
 def decode(source: bytes) -> tuple[bytes, Form]:
     """UTF-8 that ends in a line feed. Mixed line ends stay as they are. Raises ValueError or LookupError."""
-    cookie = _COOKIE.match(source)
-    codec = "utf-8-sig" if source.startswith(codecs.BOM_UTF8) else cookie[1].decode() if cookie else "utf-8"
-    text = source if source.isascii() and not cookie else source.decode(codec).encode()
+    try:
+        codec, _ = tokenize.detect_encoding(io.BytesIO(source).readline)
+    except SyntaxError as error:
+        raise ValueError(error.msg) from None
+    text = source.decode(codec).encode()
     crlf = b"\r" in text and text.count(b"\r\n") == text.count(b"\n") > 0
     if crlf:
         text = text.replace(b"\r\n", b"\n")

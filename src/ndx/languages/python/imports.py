@@ -54,20 +54,18 @@ class Imports:
             *self._in_broken_code(),
         )
 
-    def _keywords(self) -> Iterator[Node]:
+    def _statements(self) -> Iterator[Node]:
         for match in _KEYWORD.finditer(self._text):
             node = self._root.descendant_for_byte_range(*match.span())
-            if node and node.type == "import":
-                yield node
-
-    def _statements(self) -> Iterator[Node]:
-        for keyword in self._keywords():
-            if (parent := keyword.parent) and parent.type in ("import_statement", "import_from_statement"):
-                yield parent
+            # In `lazy import`, the parser was shown the keyword at the start.
+            statement = node.parent if node and node.type == "import" else node
+            if statement and statement.type in ("import_statement", "import_from_statement"):
+                yield statement
 
     def _sites(self, statement: Node, names: list[tuple[Node, str, str, str]]) -> Iterator[Site]:
         branches = self.guards.around(statement) if statement.start_point[1] else set()
-        kind: ImportKind = "type" if "type" in branches else "lazy" if branches & {"function", "main"} else "eager"
+        is_lazy = branches & {"function", "main"} or self._text.startswith(b"lazy", statement.start_byte)
+        kind: ImportKind = "type" if "type" in branches else "lazy" if is_lazy else "eager"
         for node, specifier, name, local in names:
             twice = node.type == "aliased_import" and local == (name or specifier)
             binding = Import(specifier, name, local, kind, line_of(statement), twice, "main" in branches)

@@ -2,12 +2,13 @@
 
 import posixpath
 import sys
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from ndx.languages.python.manifests import MANIFESTS, Manifest, read_manifest
 from ndx.model.facts import Facts
-from ndx.model.paths import folder_of
+from ndx.model.paths import folder_of, name_of
 from ndx.model.snapshot import Snapshot
 
 ABOVE = ".."  # the root of a scanned folder that is itself a package
@@ -61,7 +62,31 @@ class Layout:
         return {location_of(path): path for path in ranked}
 
     def is_package(self, folder: str) -> bool:
-        return join(folder, "__init__.py") in self._facts
+        return join(folder, "__init__.py") in self._facts and folder not in self._roots_with_init
+
+    @cached_property
+    def _roots_with_init(self) -> set[str]:
+        """Folders that have an `__init__.py`, but whose modules are imported by their bare names."""
+        children: dict[str, set[str]] = defaultdict(set)
+        programs, packages = set(), set()
+        for path, facts in self._facts.items():
+            specifiers = {binding.specifier for binding in facts.imports} - {""}
+            heads = {each.partition(".")[0] for each in specifiers} - sys.stdlib_module_names
+            holders = [above for above in upwards(folder_of(path)) if join(above, "__init__.py") in self._facts]
+            programs.update(holders[:1] if facts.runs_as_program else ())
+            for depth, folder in enumerate(holders):
+                own_names = {name_of(each) or self._snapshot.name for each in holders[depth:]}
+                climbs = "." * (depth + 1)
+                if heads & own_names or ("" in heads and any(each.startswith(climbs) for each in specifiers)):
+                    packages.add(folder)
+                else:
+                    places = (join(folder, head) for head in heads if head)
+                    children[folder].update(each for each in places if self.file(each) not in (None, path))
+        for folder in (each for each in self.folders if name_of(each) == "src"):
+            programs.add(folder)
+            children[folder].update(head for head in self.imported_heads if head and self.file(join(folder, head)))
+        # One such import may mean an installed package of the same name.
+        return {folder for folder, found in children.items() if len(found) > (folder not in programs)} - packages
 
     def workspace(self, folder: str) -> str:
         if folder not in self._workspaces:

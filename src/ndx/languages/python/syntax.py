@@ -7,9 +7,26 @@ from functools import cache, lru_cache
 import tree_sitter_python
 from tree_sitter import Language, Node, Parser
 
+from ndx.languages.grammar_gaps import filled, gap, parse_across_gaps
+
 FUNCTION_AND_CLASS = ("function_definition", "class_definition")
 IMPORT_STATEMENTS = ("import_statement", "import_from_statement", "future_import_statement")
-_UNPACKING = re.compile(rb"((?:,|=|return|yield) )\*(?=[(\[{])")
+# Valid code that the grammar rejects, with what the parser is shown instead.
+_BRIDGES = (
+    gap(rb"(?m)(?:^|[:;])[ \t]*(lazy[ \t]+(?:import|from))\b", lambda found: found.split()[1].ljust(len(found))),
+    # `return a, *(b)`, and `[*a for a in b]`
+    gap(rb"""(?:[,=]|\breturn|\byield|\bin) (\*)(?=[(\[{"'-])""", filled(b"~")),
+    gap(rb"[(\[{]\s*(\*\*?)(?=[^\n,]*\sfor\s)", filled(b"~")),
+    # `f"{x:=^10}"`
+    gap(rb"\{[^{}\n(]*(?:\([^{}\n]*\)[^{}\n(]*)?:(=)[<>^+\-#\w,.%]*[{}]", filled(b"<")),
+    # `b"\u"`, and `rf"\{{"`
+    gap(rb"(?<!\\)(?:\\\\)*(\\)[uU{}]", filled(b"_")),
+    # Inside brackets, a line may be indented less than its block. The parser counts a tab as eight.
+    gap(
+        rb"(?m)^[^#\n]*(?:[-+/%|&^=<>~]|(?<!import )\*|(?<![.\d])\.|\b(?:and|or|not|in|is|if|else|for))\n( +)",
+        filled(b"\t"),
+    ),
+)
 _TARGET_GROUPS = {
     *("pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "dictionary_splat_pattern"),
     *("tuple", "list", "list_splat", "expression_list", "parenthesized_expression", "as_pattern_target"),
@@ -28,12 +45,7 @@ def _parser() -> Parser:
 
 @lru_cache(maxsize=8)  # an edited file is read for its facts, and then for its outline
 def parse(text: bytes) -> Node:
-    root = _parser().parse(text).root_node
-    if root.has_error and (masked := _UNPACKING.sub(rb"\1~", text)) != text:
-        # The grammar fails on `return a, *(b)`. Another operator in its place leaves every name and span as it is.
-        retried = _parser().parse(masked).root_node
-        return root if retried.has_error else retried
-    return root
+    return parse_across_gaps(_parser(), text, _BRIDGES)
 
 
 def text_of(node: Node | None) -> str:

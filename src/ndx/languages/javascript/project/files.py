@@ -1,8 +1,6 @@
 """The files around a module. Paths are the snapshot's, so those above the scanned folder start with `../`."""
 
-import json
 import posixpath
-import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import takewhile
@@ -10,10 +8,6 @@ from typing import Any
 
 from ndx.model.paths import folder_of
 from ndx.model.snapshot import Snapshot
-
-_STRING = r'"(?:[^"\\]|\\.)*"'
-_COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.S)
-_TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*[}}\]])", re.S)
 
 Json = dict[str, Any]
 
@@ -41,11 +35,11 @@ def relative(path: str, folder: str) -> str:
 @lru_cache(maxsize=4096)
 def parse_json(text: str) -> Json:
     """With comments and trailing commas, as TypeScript reads it. Whatever is no object counts as an empty one."""
-    for pattern in (_COMMENT, _TRAILING_COMMA):
-        text = pattern.sub(lambda match: match[1] or " ", text)
+    import pyjson5  # slow to import, and a Python project has no need of it
+
     try:
-        return table(json.loads(text, strict=False))
-    except (ValueError, RecursionError):
+        return table(pyjson5.decode(text))
+    except pyjson5.Json5Exception:
         return {}
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from ndx.languages.javascript.builtins import NODE_MODULES, names
 from ndx.languages.javascript.endings import CODE, TYPESCRIPT, ending, is_declaration, stem
+from ndx.languages.javascript.project.aliases import Aliases
 from ndx.languages.javascript.project.files import Files, is_under, join, relative, strings, table
 from ndx.languages.javascript.project.packages import Package, Packages, match_pattern, split_specifier
 from ndx.languages.javascript.project.tsconfig import TsConfigs
@@ -41,6 +42,7 @@ class Resolver:
         self._files = files
         self._packages = packages
         self._configs = configs
+        self._aliases = Aliases(files)
         self._modules: dict[tuple[str, bool], tuple[str, ...]] = {}
         self._outputs: dict[Package, tuple[str, ...]] = {}
         self._resolved: dict[tuple[Hashable, ...], Resolution] = {}
@@ -66,14 +68,17 @@ class Resolver:
             return self._relative(importer, specifier, typed)
         if ":" in specifier or not specifier:
             return Resolution()
+        aliased = self._aliased(importer, specifier)
         if specifier.startswith("/"):
-            found = self.module(join(self._packages.owner(importer).folder, specifier[1:]), typed)
-            return Resolution(found)
-        config = self._configs.governing(importer)
-        aliased = config.aliased(specifier)
+            return Resolution(
+                self._first([*aliased, join(self._packages.owner(importer).folder, specifier[1:])], typed)
+            )
         if found := self._first(aliased, typed) or self._bare(importer, specifier, typed):
             return Resolution(found)
         return Resolution(missing=self._looks_local(importer, specifier, bool(aliased)))
+
+    def _aliased(self, importer: str, specifier: str) -> list[str]:
+        return self._configs.governing(importer).aliased(specifier) + self._aliases.places(importer, specifier)
 
     def is_conditional(self, importer: str, specifier: str) -> bool:
         """Whether `exports` or `imports` sends it to different sources, as for Node and for browsers."""
@@ -98,7 +103,8 @@ class Resolver:
             config = self._configs.governing(importer)
             base, name, inside = config.folder("baseUrl"), *split_specifier(marked)
             local = self._packages.named(name, importer)
-            found = config.aliased(marked) + [join(package.folder, each) for each in self._own_aliases(package, marked)]
+            found = self._aliased(importer, marked)
+            found += [join(package.folder, each) for each in self._own_aliases(package, marked)]
             found += [] if base is None else [join(base, marked)]
             found += [join(local.folder, "\0" if inside else "")] if local else []
         return [each.partition("\0")[0] for each in found]

@@ -91,18 +91,13 @@ def _matches(patterns: list[str], path: str) -> bool:
 @lru_cache(maxsize=1024)
 def glob(pattern: str) -> re.Pattern[str]:
     """Matches the paths that the pattern names, and whatever is in the folders that it names."""
-    pieces = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-    pattern = re.sub(r"\*{3,}", "**", re.sub(r"(\*\*/)+", "**/", pattern))
-    if pattern.count("*") > 8:
-        pattern = pattern.partition("*")[0] + "**"  # no real one is like this, and matching it could take for ever
+    from wcmatch import glob as wildcards  # slow to import
 
-    def translate(match: re.Match[str]) -> str:
-        piece = match[0]
-        if piece.startswith("{") and len(piece) > 1:
-            return f"(?:{'|'.join(map(re.escape, piece[1:-1].split(',')))})"
-        return pieces.get(piece) or re.escape(piece)
-
-    return re.compile(re.sub(r"\*\*/?|\{[^{}]*\}|.", translate, pattern, flags=re.S) + "(?:/|$)")
+    if pattern.count("*") > 8 or pattern.count(",") > 12 or re.search(r"\{[^}]*\.\.", pattern):
+        pattern = re.sub(r"[^/]*[*{].*", "**", pattern)  # no real one is like this, and matching could take for ever
+    pattern = pattern.replace("[", r"\[")  # `[id]` is a folder's name
+    flags = wildcards.GLOBSTAR | wildcards.BRACE | wildcards.DOTGLOB | wildcards.FORCEUNIX
+    return re.compile("|".join(wildcards.translate([pattern, f"{pattern}/**"], flags=flags, limit=0)[0]))
 
 
 class TsConfigs:
