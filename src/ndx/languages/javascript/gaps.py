@@ -73,7 +73,7 @@ BRIDGES = (
     gap(rb"\b(accessor|override)[ \t]+(?!(?:in|of|as|instanceof|from|extends|satisfies)\b)[\w#$]"),
     gap(rb"\bfor\s*(?:await\s*)?\(\s*((?:await\s+)?using)\s+(?!of\b)\w", lambda found: b"const".ljust(len(found))),
     # A word that is a keyword only in some places, used as a name.
-    gap(rb"(?<![\w$])(?=(?:%b)(?:\s*\??:|\s*=(?!>)|[.(,;)]))(\w)" % _SOFT_KEYWORDS, filled(b"_")),
+    gap(rb"(?<![\w$])(?<!unique )(?=(?:%b)(?:\s*\??:|\s*=(?!>)|[.(,;)]))(\w)" % _SOFT_KEYWORDS, filled(b"_")),
     gap(rb"(\\u[0-9a-fA-F]{4}|\\(?=[ux89]))", filled(b"_")),
 )
 
