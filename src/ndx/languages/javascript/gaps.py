@@ -67,6 +67,8 @@ BRIDGES = (
     gap(rb"(?<=[ \t]{2})(global) \{", lambda _: b"if (0)"),
     # A generic call signature after a member that has no semicolon.
     gap(rb"""(?m)^[ \t]*+[^\s/*][^\n/]*(?<=[\w>\])}"'])%b\s*\n[ \t]*([ \t])<\s*\w""" % _COMMENTS, filled(b";")),
+    # A signature with no name.
+    gap(rb"\b(export default function )[(<][^{};]*;", lambda _: b"declare function _".rjust(24)),
     _typed_tags,
     # JSX text may have a bare `&`. Anywhere else, `|` fits where `&` does.
     lambda source: source.replace(b"&", b"|"),
