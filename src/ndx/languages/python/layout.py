@@ -68,7 +68,8 @@ class Layout:
     def _roots_with_init(self) -> set[str]:
         """Folders that have an `__init__.py`, but whose modules are imported by their bare names."""
         children: dict[str, set[str]] = defaultdict(set)
-        programs, packages = set(), set()
+        programs: set[str] = set()
+        packages = set()
         for path, facts in self._facts.items():
             specifiers = {binding.specifier for binding in facts.imports} - {""}
             heads = {each.partition(".")[0] for each in specifiers} - sys.stdlib_module_names

@@ -89,7 +89,7 @@ class ImportRun:
             return None
         for statement in self._statements:
             head, names = self._head(statement), statement.children_by_field_name("name")
-            if statement.type == "import_from_statement" and names and head.specifier == wanted.specifier:
+            if self._text.startswith(b"from", statement.start_byte) and names and head.specifier == wanted.specifier:
                 aliased = [name.type == "aliased_import" for name in names]
                 # isort gives each alias a statement of its own.
                 if (len(names) > 1 and any(aliased)) or not (wanted.alias or aliased[0]):

@@ -17,6 +17,10 @@ from ndx.model.patch import Symbol
 def _check_free(file: File, binding: Import) -> None:
     if reason := file.code.outline(file.path).pinned_imports.get(binding):
         raise CannotEditError(f"the import on line {binding.line} of `{file.path}` has to stay: {reason}")
+    if file.text.startswith(b"lazy", file.site(binding).statement.start_byte) and file.module.uses_of(
+        file.site(binding)
+    ):
+        raise CannotEditError(f"the import on line {binding.line} of `{file.path}` is a `lazy import`")
 
 
 def _check_unmarked(file: File, binding: Import) -> None:
