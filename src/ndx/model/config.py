@@ -21,7 +21,10 @@ class Limits(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     changed_lines: Annotated[Count, Meta(description="The most lines that one fix may change.")] = 300
     open_tasks: Annotated[Count, Meta(description="The most pending tasks that the PRD lists.")] = 50
     check_seconds: Annotated[Count, Meta(description="How long one check may run.")] = 1800
-    planning_seconds: Annotated[Count, Meta(description="How long the search for one tangle's fix may take.")] = 20
+    planning_seconds: Annotated[Count, Meta(description="How long the search for one cycle's fix may take.")] = 20
+    copied_megabytes: Annotated[
+        Count, Meta(description="How much of the files that git does not track is copied for the checks.")
+    ] = 2048
 
 
 class RuleSettings(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
@@ -37,6 +40,9 @@ class AgentSettings(Struct, frozen=True, rename="kebab", forbid_unknown_fields=T
 
     model: Annotated[str, Meta(description="The built-in agent's model: anthropic:NAME or openai:NAME.")] = ""
     base_url: Annotated[str, Meta(description="The address of a server that speaks the provider's API.")] = ""
+    preset: Annotated[
+        Literal["", "copilot", "claude", "codex"], Meta(description="A coding agent that ndx installs and runs.")
+    ] = ""
     command: Annotated[str, Meta(description="A coding agent to run in the checkout, with the brief on stdin.")] = ""
     env: Annotated[
         tuple[str, ...], Meta(description="Names of secret variables that the command needs, besides well-known keys.")

@@ -32,6 +32,7 @@ class Patch:
     moved_files: Mapping[str, str] = field(default_factory=dict)
     moved_symbols: Mapping[Symbol, Symbol] = field(default_factory=dict)  # merged copies too
     removed_symbols: frozenset[Symbol] = frozenset()
+    gain: str = ""  # what a maintainer gets from it, measured: a sentence or two
 
     def follow(self, symbol: Symbol) -> Symbol:
         """Where a symbol lives after this patch."""
@@ -45,6 +46,7 @@ class Patch:
             files={**self.files, **later.files},
             title=self.title or later.title,
             steps=self.steps + later.steps,
+            gain=self.gain or later.gain,
             technique=self.technique or later.technique,
             moved_files={**later.moved_files, **files},
             moved_symbols={**later.moved_symbols, **symbols},

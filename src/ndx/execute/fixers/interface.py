@@ -6,7 +6,7 @@ from typing import Protocol
 
 from ndx.analyze.scan import Scan
 from ndx.model.findings import Finding
-from ndx.model.patch import Patch, Refusal
+from ndx.model.patch import Patch, Refusal, Symbol
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,7 @@ class Assignment:
     findings: tuple[Finding, ...]  # of one rule, from `scan`
     judge: Callable[[Patch], Refusal | None]  # the part of the gate that runs no project code
     refusals: list[Refusal]  # every no so far for this task, from fixers and the gate; the newest is last
+    live: frozenset[Symbol] = frozenset()  # unused by the scan, but seen to run; a file has an empty name
 
 
 class Fixer(Protocol):

@@ -61,6 +61,11 @@ class Scopes:
         return self._known[scope.id]
 
 
+def declared_by(scope: Node) -> frozenset[str]:
+    """The values that are local to a function, a block or a loop."""
+    return frozenset(text(name) for name, is_type in _declared(scope, scope.parent or scope) if not is_type)
+
+
 def _declared(scope: Node, parent: Node) -> Iterator[tuple[Node, bool]]:
     if scope.type in _TAKE_PARAMETERS:
         generics = (field(each, "name") for each in parts(field(scope, "type_parameters")))

@@ -152,6 +152,8 @@ class _Outliner:
         head = binding.local.partition(".")[0]
         if binding.name == EVERYTHING:
             return "it is a star import"
+        if self._module.text.startswith(b"lazy", site.statement.start_byte):
+            return "it is a `lazy import`"
         if self._is_hidden_by_package(site):
             return "the package binds that name to something other than the module"
         if scope.kind == "class":
