@@ -11,6 +11,14 @@ from ndx.model.facts import Import
 Position = Literal["load", "call", "type"]
 
 
+class Annotation(Struct, frozen=True):
+    """One that the program can read while it runs, as Python's."""
+
+    line: int  # of the function or class that it describes; 0 for a type inside another, as in `Optional["Order"]`
+    is_field: bool = False
+    is_evaluated: bool = False  # so quoting it would change what a reader gets
+
+
 class Reference(Struct, frozen=True):
     """A use of an imported name (in any scope), of a top-level name, or of a name that the file never binds."""
 
@@ -21,6 +29,8 @@ class Reference(Struct, frozen=True):
     via: Import | None  # the import that binds it, equal to one in the file's facts
     written: bool = False  # the name, or with `members` the last of them, is assigned or deleted here
     start: int = 0  # its first byte, for a language that needs to find it again
+    is_held: bool = False  # as a value: not just called, raised, caught, subclassed, tested for or named in a type
+    annotates: Annotation | None = None
 
 
 class Statement(Struct, frozen=True):

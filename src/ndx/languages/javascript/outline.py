@@ -14,6 +14,7 @@ from ndx.languages.javascript.syntax import ancestries, ancestry, contains, decl
 from ndx.languages.javascript.usage import (
     IDENTIFIERS,
     Chain,
+    is_held,
     is_in_decorated_signature,
     is_use,
     is_written,
@@ -167,7 +168,8 @@ class _References:
             where = "load"
         elif where == "load" and chain[-2].type == "export_specifier":
             where = "call"  # it passes the binding on without reading it
-        yield Reference(name, read, where, line(chain[-1]), site.binding if site else None, is_written(chain, at))
+        via, held = site.binding if site else None, not is_listed and where != "type" and is_held(chain[: at + 1])
+        yield Reference(name, read, where, line(chain[-1]), via, is_written(chain, at), is_held=held)
 
     def _is_plumbing(self, chain: Chain, at: int) -> bool:
         """The `require` of an import, or the `exports` of an assignment that is read as an export."""

@@ -48,6 +48,7 @@ _PATTERNS = {
 _REFERS_BY_NAME = frozenset(
     {"generic_type", "export_specifier", "jsx_opening_element", "jsx_closing_element", "jsx_self_closing_element"}
 )
+_ONLY_USE = names("call_expression new_expression export_statement extends_clause class_heritage")
 MEMBER_ACCESS = {
     "member_expression": ("object", "property"),
     "nested_identifier": ("object", "property"),
@@ -92,6 +93,15 @@ def is_written(chain: Chain, at: int) -> bool:
     if holder.type in ("assignment_expression", "augmented_assignment_expression", "for_in_statement"):
         return field(holder, "left") == target
     return holder.type == "update_expression" or (holder.type == "unary_expression" and bool(part(holder, "delete")))
+
+
+def is_held(chain: Chain) -> bool:
+    """Whether the value is kept or passed on, and not just called, extended, tested for or given to a `map`."""
+    parent = chain[-2]
+    if parent.type == "arguments":
+        return text(field(field(chain[-3], "function") or chain[-3], "property")) not in CALLS_BACK
+    is_tag = parent.type.startswith("jsx_") and parent.type != "jsx_expression"
+    return not (is_tag or parent.type in _ONLY_USE or text(field(parent, "operator")) == "instanceof")
 
 
 def _out_of_patterns(chain: Chain, at: int) -> tuple[Node, Node]:

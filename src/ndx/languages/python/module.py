@@ -23,6 +23,12 @@ class Module:
         self.imports = Imports(text, self.root)
 
     @cached_property
+    def postpones_annotations(self) -> bool:
+        return any(
+            each.type == "future_import_statement" and b"annotations" in (each.text or b"") for each in self.statements
+        )
+
+    @cached_property
     def scopes(self) -> Scopes:
         return Scopes(self.text, self.root, self.imports)
 

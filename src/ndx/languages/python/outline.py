@@ -24,6 +24,9 @@ _OWN_FOLDER = re.compile(
     r"dirname\((?:[\w.]*(?:abs|real)path\()?__file__\)"
     r"|Path\(__file__\)(?:\.(?:resolve|absolute)\(\))?\.(?:parent|with_name)"
 )
+_GROUPS = ("tuple", "parenthesized_expression", "as_pattern", "subscript", "dotted_name")
+_ONLY_USE = ("raise_statement", "except_clause", "class_pattern", "decorator")
+_ONLY_COMPARE = ("isinstance", "issubclass", "super")
 _TOOL_FILE = re.compile(r"(\.(py|toml|cfg|ini|ya?ml|json|sh|build)|(^|/)[^./]+)$")
 _IMPORTS_VERSION = re.compile(rb"(\w\.|import .*)__version__")
 _UNQUOTED_VERSION = re.compile(rb"""(?<!["'^])__version__""")
@@ -67,7 +70,22 @@ class _Outliner:
         name = site.binding.local if site else use.chain[0]
         members = use.chain[name.count(".") + 1 :] if site is None or is_spelled_by(site, use) else ()
         via = site.binding if site else None
-        return Reference(name, members, self._position(use), use.line, via, use.written, use.start)
+        return Reference(name, members, self._position(use), use.line, via, use.written, use.start, self._is_held(use))
+
+    def _is_held(self, use: Use) -> bool:
+        node = self._module.root.descendant_for_byte_range(use.start, use.ends[-1])
+        if use.context.hint or use.guessed or node is None:
+            return False
+        while (
+            (parent := node.parent)
+            and parent.type in _GROUPS
+            and (parent.type != "subscript" or parent.child(0) == node)
+        ):
+            node = parent
+        if parent and parent.type == "argument_list" and (user := parent.parent):
+            return user.type == "call" and dotted(user) not in _ONLY_COMPARE
+        is_callee = parent is not None and parent.type == "call"
+        return not is_callee and parent is not None and parent.type not in _ONLY_USE
 
     def _position(self, use: Use) -> Position:
         context = use.context

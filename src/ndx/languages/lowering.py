@@ -1,0 +1,35 @@
+"""A file's top-level statements in the forms that fit any language."""
+
+from functools import cache
+
+from ndx.languages.codebase import Codebase
+from ndx.model.lowered import Step, Unlisted
+
+
+def is_python(path: str) -> bool:
+    return path.endswith((".py", ".pyi"))
+
+
+def steps_of(code: Codebase, path: str) -> tuple[Step, ...]:
+    facts = code.facts[path]
+    if facts.error:
+        return (Step(1, facts.lines, tuple(each.name for each in facts.definitions), _UNREADABLE),)
+    return _lowered(path, code.snapshot.read(path))
+
+
+_UNREADABLE = Unlisted("does not parse")
+
+
+@cache  # a step is known by its identity
+def _lowered(path: str, source: bytes) -> tuple[Step, ...]:
+    """Imports late, since most scans lower nothing."""
+    try:
+        if is_python(path):
+            from ndx.languages.python.lowering import lower_python
+
+            return lower_python(source)
+        from ndx.languages.javascript.lowering import lower_javascript
+
+        return lower_javascript(path, source)
+    except RecursionError:
+        return (Step(1, source.count(b"\n") + 1, (), Unlisted("is nested too deeply")),)

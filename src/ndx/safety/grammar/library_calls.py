@@ -1,0 +1,105 @@
+"""Calls to what the project does not define: listed in `library`, or else unknown work."""
+
+from collections.abc import Iterable
+
+from ndx.safety.footprint import ANY, SURROUNDINGS
+from ndx.safety.grammar.members import Arguments, Members
+from ndx.safety.grammar.values import (
+    COLLECTIONS,
+    Allocation,
+    Atom,
+    Outside,
+    Unseen,
+    Value,
+    functions_in,
+    of_kind,
+    union,
+)
+
+
+class LibraryCalls(Members):
+    def _gather(self, site: object, kind: str, items: Value) -> Value:
+        """A new collection, which holds itself too, since it may have put its items in pairs."""
+        made = self.heap.allocate((site, kind), "iterator" if kind == "iterator" else "data", self._path)
+        self.heap.store(made, ANY, (*items, made))
+        return (made,)
+
+    def _builtin_method(self, receiver: Allocation | Unseen | None, name: str, given: Arguments) -> Value:
+        """Of a constant or a collection, which changes nothing but that."""
+        heap, library = self.heap, self._library
+        is_scalar = bool(library.scalar_methods.fullmatch(name))
+        reads_only = is_scalar or library.reading_methods.fullmatch(name) or name == "bind"
+        held = heap.elements((receiver,) if receiver else ())
+        if library.storing_methods.fullmatch(name):
+            taken = union(
+                given.all, heap.elements(tuple(of_kind(given.all, "data", "frozen"))) if name == "concat" else ()
+            )
+        else:
+            taken = self._consume(given, held, bool(library.mapping_methods.fullmatch(name)))
+        if receiver and not reads_only and not of_kind((receiver,), "frozen"):
+            heap.store(receiver, ANY, taken)
+        if isinstance(receiver, Unseen) and not reads_only and not library.storing_methods.fullmatch(name):
+            self._hand_over(
+                given._replace(positional=(), keywords=()), f"calls `{name}` on what `{receiver.owner.name}` holds"
+            )
+        if name == "bind":
+            return (Outside("bound(code)", True, heap.owner),)
+        if is_scalar or name == "+=":
+            return taken if name == "+=" and not receiver else ()
+        return union(
+            held,
+            taken,
+            (receiver,) if receiver and not reads_only else (),
+            self._gather(given.site, "data", union(held, taken)),
+        )
+
+    def _consume(self, given: Arguments, held: Value, calls_first: bool) -> Value:
+        """Go through the arguments, and call those that are there for that. Gives all that comes out."""
+        first, rest = (union(*given.positional[:1]), given.positional[1:]) if calls_first else ((), given.positional)
+        plain = union(*rest, *(value for name, value in given.keywords if name != "key"))
+        callbacks = union(first, functions_in(plain), *(value for name, value in given.keywords if name == "key"))
+        sources = tuple(each for each in plain if each not in callbacks)
+        taken = union(held, tuple(self.heap.inspect(sources, runs_hooks=False)), self.heap.elements(sources))
+        results = self.call(callbacks, Arguments((taken,) * 3, (), (given.site, callbacks))) if callbacks else ()
+        return union(taken, results)
+
+    def _call_outside(self, callee: Outside, given: Arguments) -> Value:
+        heap, behaviour = self.heap, self._library.behaviour(callee.name)
+        if behaviour == "identity":
+            return given.positional[-1] if given.positional else (callee,)
+        if behaviour == "changer" and given.positional and given.positional[0]:
+            taken = heap.elements(tuple(of_kind(union(*given.positional[1:]), *COLLECTIONS)))
+            for changed in given.positional[0]:
+                heap.store(changed, ANY if callee.name.endswith("assign") else "[accessor]", taken or (callee,))
+            return given.positional[0]
+        if behaviour in ("container", "iterator"):
+            calls_first = callee.name in ("map", "filter") or (callee.name == "iter" and len(given.positional) > 1)
+            taken = self._consume(given, (), calls_first)
+            return union(self._gather(given.site, behaviour, taken), taken if callee.name in ("min", "max") else ())
+        if behaviour == "sensor" or (
+            callee.name == "logging.getLogger" and self._project.reflects(self._path, "loggers")
+        ):
+            heap.note_read(SURROUNDINGS)
+        if behaviour in ("constant", "sensor"):
+            if callee.name not in ("isinstance", "issubclass", "callable") and not callee.name.startswith("typing."):
+                heap.inspect(self._consume(given, (), False) if functions_in(given.all) else given.all)
+            return ()
+        met = heap.inspect(given.all, runs_hooks=False)
+        if behaviour != "holder":
+            self._hand_over(given, f"calls `{callee.name.replace('(code)', '()')}`")
+            if (given.for_effect and not callee.maker) or (callee.maker and (given.for_effect or _named_code(met))):
+                heap.change_outside(callee, "")
+        is_given_code = any(not of_kind((each,), *COLLECTIONS) and not self._is_listed(each) for each in met)
+        return (Outside(f"{callee.name}({'code' * is_given_code})", callee.is_standard, callee.maker or heap.owner),)
+
+    def _is_listed(self, atom: Atom) -> bool:
+        return isinstance(atom, Outside) and bool(self._library.behaviour(atom.name) or atom.name.startswith("__"))
+
+    def _hand_over(self, given: Arguments, what: str) -> Value:
+        unknown = self.heap.give_up(what)
+        self.heap.footprint.handed.update(_named_code(self.heap.inspect(given.all, runs_hooks=False)))
+        return unknown
+
+
+def _named_code(atoms: Iterable[Atom]) -> list[int]:
+    return [each.code.line for each in atoms if isinstance(each, Allocation) and each.code and each.code.line]

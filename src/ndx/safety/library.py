@@ -1,0 +1,150 @@
+"""The calls and members from outside the project that are known to be harmless. Whatever is not here has an effect.
+
+Names are dotted, with `()` for a call's result, or `(code)` if the call was given something that it may run later.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+Behaviour = Literal[
+    "constant",  # looks at its arguments, and gives a value that cannot change
+    "sensor",  # the same, and reads the surroundings
+    "container",  # gives a new collection of what they hold
+    "iterator",  # the same, to be gone through once; calls the first of several if that can be called
+    "holder",  # gives an object that keeps them
+    "identity",  # gives the last of them back, as a decorator does
+    "changer",  # changes the first of them
+]
+# What a project's code may do by reflection, with anything that it gets hold of.
+Reflection = Literal["module", "class", "name", "annotations", "subclasses", "loggers", "storage"]
+
+
+def _any_of(patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns.replace("()", r"\(\w*\)").split()))
+
+
+@dataclass(frozen=True, eq=False)
+class Library:
+    calls: dict[Behaviour, re.Pattern[str]]
+    stable: re.Pattern[str]  # the same whenever it is read
+    plain_bases: re.Pattern[str]  # besides the standard ones: subclassing them runs nothing
+    empty_bases: re.Pattern[str]  # making an instance of them runs nothing either
+    hooks: re.Pattern[str]  # methods that the language calls unasked
+    interceptors: re.Pattern[str]  # those among them that see plain reads and writes
+    plain_members: re.Pattern[str]  # that every function or collection has
+    scalar_methods: re.Pattern[str]  # of strings and collections: these only read, and give a constant
+    reading_methods: re.Pattern[str]
+    storing_methods: re.Pattern[str]  # keep or compare their arguments, and do not call them
+    mapping_methods: re.Pattern[str]  # call their first argument
+    reflection: dict[Reflection, re.Pattern[str]]
+
+    @cache  # noqa: B019 - there are two, and they last
+    def behaviour(self, name: str) -> Behaviour | None:
+        return next((behaviour for behaviour, names in self.calls.items() if names.fullmatch(name)), None)
+
+
+_PATH = r"pathlib\.(Pure)?Path()(\.(parents?|(joinpath|with_\w+|resolve|absolute|expanduser)()))*"
+PYTHON = Library(
+    calls={
+        "constant": _any_of(
+            r"""str bytes int float bool complex range slice len chr ord repr abs round hex isinstance issubclass
+            callable any all (str|bytes)\.\w+ math\.\w+ re\.(compile|escape|sub) textwrap\.dedent json\.dumps
+            typing\.(TypeVar|ParamSpec|TypeVarTuple|NewType) enum\.auto struct\.(Struct|calcsize|pack)
+            datetime\.(timedelta|date|time|datetime|timezone) fractions\.Fraction string\.Template
+            os\.path\.(join|dirname|basename|normpath|splitext) sys\.(intern|platform\.startswith)
+            platform\.(system|python_implementation)
+            (\w+|abc\.ABC|typing\.\w+|collections\.abc\.\w+)()\.__init__"""
+        ),
+        "sensor": _any_of(
+            r"os\.(getenv|getcwd|environ\.get) os\.path\.(abspath|realpath|expanduser|exists) time\.time"
+        ),
+        "container": _any_of(
+            r"""list tuple set frozenset dict sorted min max sum bytearray dict\.fromkeys types\.MappingProxyType
+            collections\.(OrderedDict|Counter|deque) weakref\.Weak\w+ types\.SimpleNamespace"""
+        ),
+        "iterator": _any_of(r"map filter zip enumerate reversed iter itertools\.(chain|product|count)"),
+        "holder": _any_of(
+            rf"""object property functools\.(partial|wraps|cache|cached_property|lru_cache(\(\))?|singledispatch)
+            contextlib\.(async)?contextmanager collections\.(namedtuple(\(\))?|defaultdict) logging\.getLogger
+            typing\.(NamedTuple|TypedDict|get_args) operator\.\w+getter threading\.(R?Lock|local|Event) decimal\.Decimal
+            contextvars\.ContextVar dataclasses\.field attrs?\.(ib|field|Factory) {_PATH.removesuffix("*")}*(?<=\))
+            pathlib\.(Pure)?Path {_PATH}\.(joinpath|with_\w+|resolve|absolute|expanduser) \w*(Error|Exception)
+            pydantic\.(Field|ConfigDict|PrivateAttr)"""
+        ),
+        "identity": _any_of(
+            r"""staticmethod classmethod abc\.abstract\w+ functools\.(wraps\(code\)|total_ordering) enum\.unique
+            typing\.(cast|overload|final|override|runtime_checkable|no_type_check) dataclasses\.dataclass
+            attrs?\.(s|attrs|define|frozen|mutable)"""
+        ),
+        "changer": _any_of(r"functools\.update_wrapper"),
+    },
+    stable=_any_of(
+        rf"""\w+ [a-z_.]+\.[A-Z]\w*(\.[A-Z]\w*)? (enum|math|string|errno|operator|collections|abc|str)\.[\w.]+
+        sys\.(platform|version_info(\.\w+)?|maxsize|maxunicode|byteorder) os\.(name|sep|linesep|path) typing\..+
+        datetime\.(date|time)\w*(\.(utc|min|max))? {_PATH}(\.(name|stem|suffix))?"""
+    ),
+    plain_bases=_any_of(r"[\w.]+(Error|Exception|Warning) pydantic\.BaseModel django\.db\.models\.\w+Choices"),
+    empty_bases=_any_of(r"\w+ abc\.ABC (typing|enum|collections\.abc)\.\w+ collections\.namedtuple()"),
+    hooks=_any_of(r"__(?!(init|post_init|slots|all|doc|module|version|match_args)__)\w+__"),
+    interceptors=_any_of(r"__(getattr|getattribute|setattr|get|set|set_name|new|del)__"),
+    plain_members=_any_of(r"__(name|qualname|doc|module|class)__"),
+    scalar_methods=_any_of(r"join format [lr]?strip lower upper title encode decode replace \w+swith count index"),
+    reading_methods=_any_of(r"get items keys values copy union difference intersection is(subset|superset|disjoint)"),
+    storing_methods=_any_of(r"append add insert setdefault get"),
+    mapping_methods=_any_of(r"(?!)"),
+    reflection={
+        "module": _any_of(r"\b(__module__|getmodule|get(source)?file|__globals__|co_filename|f_globals)\b"),
+        "class": _any_of(r"(\btype\([^(),]+\)|__class__)(?![.(]|\s+(is|in|not|[!=]=)\s) \bformat_exc\w*\("),
+        "name": _any_of(r"""[."']__(name|qualname|doc|code|defaults)__\b(?!\s*=[^=]) \binspect\b"""),
+        "annotations": _any_of(r"""[."'_]annotations?(__)?\b(?!\s*=[^=]) _type_hints\b \bfields\( singledispatch"""),
+        "subclasses": _any_of(r"__subclasses__"),
+        "loggers": _any_of(r"\A(?![\s\S]*disable_existing_loggers\W+False)[\s\S]*(dict|file)Config"),
+        "storage": _any_of(r"(import|from)\s+(\w*[pP]ickle|shelve|dill|joblib|torch|diskcache|celery|rq|ZODB|yaml)\b"),
+    },
+)
+
+_BUILDERS = r"(zod|yup|joi|valibot|styled-components|@emotion/styled)(?!.*\.(config|regist|meta|add|set[A-Z]))"
+JAVASCRIPT = Library(
+    calls={
+        "constant": _any_of(
+            r"""(String|Number|BigInt|Boolean|Symbol)(\.\w+)? Math\.(?!random)\w+ JSON\.stringify Array\.isArray
+            parse(Int|Float) is(NaN|Finite) (en|de)codeURI(Component)? Object\.(is|hasOwn) util\.format
+            path(\.posix)?\.(join|dirname|basename|extname|normalize) url\.fileURLToPath
+            (\w*Error|Map|Set|Array|events(\.EventEmitter)?)()\.constructor"""
+        ),
+        "sensor": _any_of(r"Math\.random Date\.now process\.cwd path\.(resolve|relative)"),
+        "container": _any_of(
+            r"""Array(\.(from|of))? (Weak)?(Map|Set) (Big)?(Ui|I)nt\w+Array Float\d+Array RegExp Buffer\.(from|alloc)
+            Object\.(create|entries|fromEntries|keys|values|getOwnPropertyNames) JSON\.parse structuredClone"""
+        ),
+        "holder": _any_of(
+            rf"""\#__PURE__ \w*Error Date Proxy URL(SearchParams)? Text(En|De)coder AbortController Promise\.resolve
+            Intl\.\w+ events(\.EventEmitter)? async_hooks\.AsyncLocalStorage util\.promisify [\w.]+\.bind
+            p?react\.(create(Context|Element|Ref)|forwardRef|lazy|memo|h) react-redux\.connect(())? axios\.create
+            vue\.(computed|define(Async)?Component|reactive|ref|shallowRef) class-variance-authority\.cva
+            {_BUILDERS}.*"""
+        ),
+        "identity": _any_of(r"Object\.(freeze|seal)"),
+        "changer": _any_of(r"Object\.(assign|definePropert(y|ies)|setPrototypeOf) util\.inherits"),
+    },
+    stable=_any_of(
+        rf"""undefined NaN Infinity __(dir|file)name import\.meta(\.(url|dirname))? Promise Function Reflect
+        (Object|Array|String|Number|Boolean|Symbol|Math|JSON|BigInt|RegExp|Map|Set|\w*Error)(\.\w+)*
+        (path|util|events|stream|url|assert|fs)(\.\w+)* p?react\.createContext()\.\w+ {_BUILDERS}.*"""
+    ),
+    plain_bases=_any_of(r".*"),  # nothing tells a class of its subclasses
+    empty_bases=_any_of(r"\w*Error Map Set Array events(\.EventEmitter)?"),
+    hooks=_any_of(r"toString valueOf toJSON then \[computed\]"),
+    interceptors=_any_of(r"\[accessor\]"),
+    plain_members=_any_of(r"length size name prototype constructor source flags"),
+    scalar_methods=_any_of(
+        r"""join includes has hasOwnProperty (last)?[iI]ndexOf findIndex some every forEach \w+sWith trim\w* repeat
+        pad\w+ replace(All)? to(String|Fixed|\w+erCase) char\w+ codePointAt substr(ing)?"""
+    ),
+    reading_methods=_any_of(r"get at concat entries keys values slice flat(Map)? map filter find reduce to[RS]\w+ed"),
+    storing_methods=_any_of(r"push unshift add set get has includes indexOf concat bind"),
+    mapping_methods=_any_of(r"map flatMap filter find(Index)? forEach some every reduce sort toSorted"),
+    reflection={"name": _any_of(r"\.name\b")},
+)
