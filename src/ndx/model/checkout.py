@@ -1,4 +1,4 @@
-"""How the steps change the project's files."""
+"""How the steps try changes to the project's files, in a private checkout."""
 
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
@@ -30,9 +30,3 @@ class Checkout(Writable, Protocol):
 
         Gives a function that reads what has changed so far. A change outside the project's folder starts with `../`.
         """
-
-    def commit(self, patch: Patch, state: Files, message: str) -> str:
-        """Keep a patch, with the files of `.rex/`. Gives the commit's hash, which is empty in a dry run."""
-
-    def amend(self, state: Files) -> str:
-        """Put newer files of `.rex/` into the last commit, if it is this run's. Gives its new hash, or nothing."""

@@ -37,7 +37,7 @@ def configured_agent(
         if options.fixers or options.base_url:
             raise NdxError("No agent is configured.", "Give `--model PROVIDER:NAME` or `--agent-command CMD`.")
         return None
-    defeats = GitDefeats(shell.directory, options.dry_run, progress)
+    defeats = GitDefeats(shell.user_root / shell.directory.relative_to(shell.root), options.dry_run, progress)
     return Agent(author, Budget(settings, options.deadline), defeats, progress, insists=bool(options.task))
 
 

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property
@@ -22,20 +22,12 @@ class LocalShell:
     """A context manager, for the sake of its scratch folder.
 
     Past `deadline`, which is on the clock of `time.monotonic`, a command is ended and raises `OutOfTimeError`.
-    `pulse` is called many times a second while a command runs.
     """
 
-    def __init__(
-        self,
-        directory: Path,
-        env: Mapping[str, str] | None = None,
-        deadline: float | None = None,
-        pulse: Callable[[], None] = lambda: None,
-    ) -> None:
+    def __init__(self, directory: Path, env: Mapping[str, str] | None = None, deadline: float | None = None) -> None:
         self.directory = self.root = self.user_root = directory.resolve()
         self.env: Mapping[str, str] = project_environment(self.directory, os.environ if env is None else env)
         self._deadline = deadline
-        self._pulse = pulse
         self._abandoned = threading.Event()
 
     def __enter__(self) -> Self:
@@ -80,7 +72,6 @@ class LocalShell:
                 raise
 
     def _tick(self) -> None:
-        self._pulse()
         if self._deadline is not None and time.monotonic() > self._deadline:
             raise OutOfTimeError
         if self._abandoned.is_set() and threading.current_thread() is not threading.main_thread():

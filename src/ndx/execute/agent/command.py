@@ -1,4 +1,4 @@
-"""A coding agent of the user's choice, run in the checkout."""
+"""A coding agent of the user's choice, run in the private checkout."""
 
 import re
 import shlex

@@ -1,1 +1,1 @@
-"""The git checkout that is being healed. Whatever happens, it ends as it was or at a finished cycle."""
+"""Patches are tried in a private checkout. The user's own gets a branch, and at the end a `git switch`."""

@@ -1,4 +1,4 @@
-"""What must hold before a run may change the checkout."""
+"""What must hold before a run starts."""
 
 import os
 from collections.abc import Collection, Mapping
@@ -15,19 +15,34 @@ _UNFINISHED = {
 }
 
 
-def require_ready(repository: Repository, head: Head) -> None:
+def require_ready(repository: Repository, head: Head) -> dict[str, str]:
+    """Gives the status: untracked files, and edits in `.rex/`."""
     if not head.commit:
         raise NdxError("The repository has no commit yet.", "Commit the files first: `git add . && git commit`.")
-    for marker, operation in _UNFINISHED.items():
-        if (repository.git_folder / marker).exists():
-            raise NdxError(f"A {operation} is in progress.", f"Finish it, or run `git {operation} --abort`.")
-    if changed := uncommitted(repository.status()):
+    if operation := unfinished_operation(repository):
+        raise NdxError(f"A {operation} is in progress.", f"Finish it, or run `git {operation} --abort`.")
+    status = repository.status()
+    if changed := uncommitted(status):
         remedy = "Commit them, or put them aside with `git stash`."
         raise NdxError(f"There are uncommitted changes in {some_of(changed)}.", remedy)
+    return status
+
+
+def unfinished_operation(repository: Repository) -> str:
+    return next((name for marker, name in _UNFINISHED.items() if (repository.git_folder / marker).exists()), "")
 
 
 def uncommitted(status: Mapping[str, str]) -> list[str]:
-    return [path for path, letters in status.items() if letters != UNTRACKED and ".rex" not in path.split("/")[:-1]]
+    return [path for path, letters in status.items() if letters != UNTRACKED and not in_rex(path)]
+
+
+def in_rex(path: str) -> bool:
+    return ".rex" in path.split("/")[:-1]
+
+
+def is_checked_out(repository: Repository, ref: str) -> bool:
+    """In any worktree."""
+    return f"branch {ref}" in repository.run("worktree", "list", "--porcelain").splitlines()
 
 
 def some_of(paths: Collection[str]) -> str:
@@ -47,7 +62,7 @@ def require_usable_branch(repository: Repository, head: Head, branch: str) -> No
             raise NdxError(f"git cannot have a branch `{branch}` beside `{other}`.", f"Rename that, or {another}.")
     if not repository.resolve(ref):
         return
-    if f"branch {ref}" in repository.run("worktree", "list", "--porcelain").splitlines():
+    if is_checked_out(repository, ref):
         raise NdxError(f"`{branch}` is checked out in another worktree.", f"Run ndx there, or {another}.")
     if not _is_merged(repository, ref):
         raise NdxError(

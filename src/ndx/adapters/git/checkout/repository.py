@@ -3,7 +3,7 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -24,9 +24,13 @@ class Head(NamedTuple):
 class Repository:
     """Paths are relative to the top of the working tree."""
 
-    def __init__(self, root: Path, git_folder: Path) -> None:
+    def __init__(
+        self, root: Path, git_folder: Path, env: Mapping[str, str] | None = None, settings: Sequence[str] = ()
+    ) -> None:
         self.root = root
         self.git_folder = git_folder  # of this worktree alone
+        self._env = {**_ENV, **(env or {})}
+        self._settings = (*_SETTINGS, *settings)
 
     @classmethod
     def around(cls, directory: Path) -> Self:
@@ -51,9 +55,9 @@ class Repository:
             source.write(stdin)
             source.seek(0)
             status, stdout, stderr = Git(self.root).execute(
-                ["git", *(word for setting in _SETTINGS for word in ("-c", setting)), *arguments],
+                ["git", *(word for setting in self._settings for word in ("-c", setting)), *arguments],
                 istream=source,
-                env={**_ENV, **(env or {})},
+                env={**self._env, **(env or {})},
                 with_extended_output=True,
                 with_exceptions=False,
                 stdout_as_string=False,
@@ -88,10 +92,9 @@ class Repository:
         # A path that is deleted from the index alone is listed twice, and the first line says more.
         return {line[3:]: line[:2] for line in reversed(self.listing("status", *options))}
 
-    def untracked_folders(self) -> list[str]:
-        """The outermost ones, empty ones too, each with a final `/`."""
-        entries = self.listing("ls-files", "--others", "--exclude-standard", "--directory")
-        return [entry for entry in entries if entry.endswith("/")]
+    def tracked_among(self, commit: str, paths: Collection[str]) -> set[str]:
+        listed = self.run("ls-tree", "-z", "--name-only", commit, "--", *paths, env={"GIT_LITERAL_PATHSPECS": "1"})
+        return set(listed.split("\0")).intersection(paths)
 
     def unstage(self, paths: Iterable[str]) -> None:
         """Make the index agree with HEAD on these paths."""
