@@ -1,10 +1,13 @@
 """How the steps run the project's own commands."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
+
+Result = TypeVar("Result")
 
 
 class Account(NamedTuple):
@@ -77,3 +80,6 @@ class Shell(Protocol):
 
     def run_all(self, commands: Sequence[Command]) -> list[Ran]:
         """Side by side, as many at a time as there are cores."""
+
+    def in_background(self, work: Callable[[], Result]) -> AbstractContextManager[Future[Result]]:
+        """Does `work`, which runs commands, in another thread. Leaving the block ends them and waits."""

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
-from ndx.adapters.git.checkout.checkout import open_checkout
+from ndx.adapters.disk.files import MEGABYTE
+from ndx.adapters.git.checkout.checkout import GitCheckout, open_checkout
+from ndx.adapters.state.config_file import read_config
 from ndx.adapters.state.record_files import RecordFiles
 from ndx.analyze.scan import Scan
 from ndx.analyze.wording import counted
@@ -44,28 +47,31 @@ def heal(
     check_options(options)
     directory = directory.resolve()
     branch = None if options.dry_run or options.capture_only else options.branch
-    with (
-        open_checkout(directory, branch, options.identity, progress) as checkout,
-        checkout.shell(options.env, options.deadline) as shell,
-    ):
-        return _Run(directory, options, checkout, shell, progress).heal(fixers)
+    room = read_config(directory).limits.copied_megabytes
+    with open_checkout(directory, branch, options.identity, progress, room) as checkout:
+        result = _Run(directory, options, checkout, progress).heal(fixers)
+    if not (result.cycles and branch):
+        return result
+    taken = [f"The commits include your uncommitted edits to {path}." for path in sorted(checkout.edits_taken)]
+    return replace(result, branch=checkout.branch, checked_out=checkout.is_switched, notes=(*result.notes, *taken))
 
 
 class _Run:
-    def __init__(
-        self, directory: Path, options: HealOptions, checkout: Checkout, shell: Shell, progress: Progress
-    ) -> None:
+    def __init__(self, directory: Path, options: HealOptions, checkout: GitCheckout, progress: Progress) -> None:
         self._directory = directory
         self._options = options
         self._checkout = checkout
-        self._shell = shell
         self._progress = progress
         self._store = RecordFiles(directory)
+
+    @cached_property
+    def _shell(self) -> Shell:
+        return self._checkout.shell(self._options.env, self._options.deadline)
 
     def heal(self, fixers: Sequence[Fixer] | None) -> HealResult:
         options, records = self._options, self._store.load()
         self._progress(begins("Analyze", "Scanning"))
-        scan = scan_directory(self._directory)
+        scan = scan_directory(self._directory) if options.capture_only else self._scan_private_checkout()
         state = State.of(records, scan.code.config)
         for finding, reason, by in options.declined:
             state = state.acknowledge([finding], "declined", signed_by(by), reason)
@@ -82,6 +88,14 @@ class _Run:
             return self._idle(scan, state, OUT_OF_TIME)
         return self._fix(scan, state, hench, listed={task.id for task in records.tasks})
 
+    def _scan_private_checkout(self) -> Scan:
+        scan = scan_directory(self._checkout.directory, cached_as=self._directory)
+        # A snapshot reads a file when it is first asked for, and by then a check may be rewriting it.
+        for path in scan.code.snapshot.paths:
+            if (self._checkout.directory / path).stat().st_size <= MEGABYTE:
+                scan.code.snapshot.read(path)
+        return scan
+
     def _fix(self, scan: Scan, state: State, hench: Hench, listed: set[str]) -> HealResult:
         if hench.gate.analyzers:
             state = replace(state, backlog=replace(state.backlog, sources=("scan", "file")))
@@ -93,7 +107,7 @@ class _Run:
             cycles=tuple(loop.cycles),
             rejected=tuple(hench.rejected),
             checks=tuple(hench.gate.checks.commands),
-            notes=(*notes, *hench.gate.checks.notes),
+            notes=(*notes, *hench.gate.notes),
             usage=hench.agent.usage if hench.agent else None,
         )
 
@@ -103,7 +117,8 @@ class _Run:
         try:
             stopped = loop.run(self._options.cycles, wanted)
             # The reasons why the other tasks stay open were found after the last commit, and belong in its PRD.
-            if (commit := self._checkout.amend(self._store.render(loop.state.records))) and loop.cycles:
+            commit = self._checkout.amend(self._store.render(loop.state.records), self._store.originals)
+            if commit and loop.cycles:
                 loop.cycles[-1] = replace(loop.cycles[-1], commit=commit)
             if loop.hench.agent and loop.hench.agent.misconfigured:
                 raise loop.hench.agent.misconfigured
@@ -122,19 +137,14 @@ class _Run:
         return [*codemods(self._options.fixers or FIXER_NAMES), *([agent] if agent else [])]
 
     def _hench(self, code: Codebase, fixers: Sequence[Fixer]) -> Hench:
-        gate = self._gate(code)
+        gate = Gate.of(code, self._options.checks, self._shell, self._checkout, self._progress)
         if code.config.agent.analyzers and any(isinstance(fixer, Agent) for fixer in fixers):
             gate = replace(gate, analyzers=configured_analyzers(code.config, self._shell, self._checkout))
-        return Hench(fixers, gate, self._checkout, self._progress, self._options.deadline)
-
-    def _gate(self, code: Codebase) -> Gate:
-        toolchains = toolchains_for(code, self._shell)
-        commands = check_commands(code, toolchains, self._options.checks)
-        checks = Checks(commands, self._shell, toolchains, self._checkout, self._progress)
-        return Gate(Formatting(self._shell, toolchains), Loading(self._checkout, toolchains), checks)
+        return Hench(fixers, gate, self._checkout, self._progress, self._options.deadline, self._options.restrictions)
 
     def _commit(self, cycle: Cycle, state: State) -> Cycle:
-        commit = self._checkout.commit(cycle.patch, self._store.render(state.records), commit_message(cycle))
+        files = self._store.render(state.records)
+        commit = self._checkout.commit(cycle.patch, files, commit_message(cycle), self._store.originals)
         title = cycle.patch.title or cycle.task.title
         step: Step = "Execute" if self._options.execute_only else "Acknowledge"
         self._progress(begins(step, f"Cycle {cycle.number} is verified: {title}"))

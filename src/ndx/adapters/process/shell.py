@@ -5,9 +5,10 @@ import shutil
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -15,7 +16,10 @@ from typing import Self
 from ndx.adapters.process.environment import project_environment
 from ndx.adapters.process.processes import run_process
 from ndx.model.errors import OutOfTimeError
-from ndx.model.shell import Command, Ran
+from ndx.model.shell import Command, Ran, Result
+
+# Of the pools that this thread works for, each set once nobody waits for that pool.
+_abandoned: ContextVar[tuple[threading.Event, ...]] = ContextVar("abandoned", default=())
 
 
 class LocalShell:
@@ -28,7 +32,6 @@ class LocalShell:
         self.directory = self.root = self.user_root = directory.resolve()
         self.env: Mapping[str, str] = project_environment(self.directory, os.environ if env is None else env)
         self._deadline = deadline
-        self._abandoned = threading.Event()
 
     def __enter__(self) -> Self:
         return self
@@ -62,20 +65,30 @@ class LocalShell:
         return run_process(arguments, command, folder, env, self._tick)
 
     def run_all(self, commands: Sequence[Command]) -> list[Ran]:
-        self._abandoned.clear()
-        with ThreadPoolExecutor(_cores()) as pool:
-            try:
-                return list(pool.map(self.run, commands))
-            except BaseException:
-                # Only this thread hears of Ctrl-C, and it is about to wait for the others.
-                self._abandoned.set()
-                raise
+        with _pool(_cores()) as pool:
+            return list(pool.map(self.run, commands))
+
+    @contextmanager
+    def in_background(self, work: Callable[[], Result]) -> Iterator[Future[Result]]:
+        with _pool(1) as pool:
+            yield pool.submit(work)
 
     def _tick(self) -> None:
         if self._deadline is not None and time.monotonic() > self._deadline:
             raise OutOfTimeError
-        if self._abandoned.is_set() and threading.current_thread() is not threading.main_thread():
+        if any(event.is_set() for event in _abandoned.get()):
             raise CancelledError
+
+
+@contextmanager
+def _pool(threads: int) -> Iterator[ThreadPoolExecutor]:
+    """Leaving the block ends its commands. Only the main thread hears of Ctrl-C, and it would wait for the others."""
+    left = threading.Event()
+    with ThreadPoolExecutor(threads, initializer=_abandoned.set, initargs=((*_abandoned.get(), left),)) as pool:
+        try:
+            yield pool
+        finally:
+            left.set()
 
 
 def _cores() -> int:

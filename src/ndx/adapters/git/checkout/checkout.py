@@ -91,6 +91,8 @@ class GitCheckout:
         self._last_commit = resumed  # the one that may be amended
         self._branch = None if branch is None else FixBranch(branch, self._start, branch)
         self._branch_at = ""
+        self._state_at_start: dict[str, bytes | None] = {}
+        self.edits_taken: set[str] = set()  # files in `.rex/` whose uncommitted edits are in our commits
         self.is_switched = False
         if branch is not None:
             self.require_usable(branch)
@@ -105,14 +107,6 @@ class GitCheckout:
     def branch(self) -> str:
         """Where the commits are; empty in a dry run."""
         return self._branch.name if self._branch else ""
-
-    @property
-    def uncommitted_state(self) -> list[str]:
-        """The project's files in `.rex/` that differed from HEAD at the start."""
-        return [path.removeprefix(self._folder) for path in self._status if path.startswith(f"{self._folder}.rex/")]
-
-    def is_on_starting_commit(self) -> bool:
-        return self._user.head().commit == self._start.commit
 
     def require_usable(self, branch: str) -> None:
         require_usable_branch(self._user, self._start, branch)
@@ -205,17 +199,22 @@ class GitCheckout:
         worktree, modes = self._worktree, self._obstacles.modes
         moves = ((self._folder + old, self._folder + new) for old, new in patch.moved_files.items())
         executable = [new for old, new in moves if modes.get(old) == EXECUTABLE]
+        included = {self._folder + path: seen.get(path) for path in state}
+        edited = [path for path, body in included.items() if self._is_uncommitted(path, body)]
         tree = worktree.stage(self._apply(patch.then(Patch(state))), executable)
         commit = self._committer.create(worktree.git, tree, parent, message, may_sign=self._branch is not None)
         if self._branch:
             with uninterrupted():
-                included = {self._folder + path: seen.get(path) for path in state}
                 self._branch.advance(self._user, self._branch_at, commit, included)
                 self._branch_at = self._last_commit = commit
+                self.edits_taken.update(map(self._from_project, edited))
         worktree.head = Head(worktree.head.ref, commit)
         worktree.reset()
         del self._obstacles
         return commit if self._branch else ""
+
+    def _is_uncommitted(self, path: str, body: bytes | None) -> bool:
+        return body != self._state_at_start.setdefault(path, self._worktree.tree.read(path)) or path in self._status
 
     def _apply(self, patch: Patch) -> list[str]:
         tree = self._worktree.tree
