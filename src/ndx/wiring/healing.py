@@ -14,15 +14,10 @@ from ndx.analyze.wording import counted
 from ndx.execute.agent.fixer import Agent
 from ndx.execute.fixers.catalog import FIXER_NAMES, codemods
 from ndx.execute.fixers.interface import Fixer
-from ndx.execute.gate.checks import Checks, check_commands
-from ndx.execute.gate.formatting import Formatting
-from ndx.execute.gate.loading import Loading
 from ndx.execute.gate.pipeline import Gate
 from ndx.execute.hench import Hench
 from ndx.languages.codebase import Codebase
-from ndx.languages.toolchains import toolchains_for
 from ndx.loop import Loop
-from ndx.model.checkout import Checkout
 from ndx.model.errors import NdxError, OutOfTimeError
 from ndx.model.progress import Progress, Step, begins
 from ndx.model.results import Cycle, HealResult
