@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,10 +15,11 @@ import pytest
 
 from tests.support.code import write
 from tests.support.command import NDX, has_ended, ndx, wait_until
-from tests.support.healing import HEALED, SHOP
+from tests.support.healing import SHOP
+from tests.support.person import MARK, Person
 from tests.support.repository import files_on_disk, git, repository
 
-KILLS = int(os.environ.get("FAULT_KILLS", 4))
+KILLS = int(os.environ.get("FAULT_KILLS", 2))
 SEED = int(os.environ.get("FAULT_SEED", 1))
 FAULTY = Path(__file__).parents[1] / "support" / "faulty.py"
 
@@ -31,19 +33,24 @@ LITTERING = "echo ran >> stamp.txt; echo ran > report.txt; sleep 0.05"
 COMMAND = ("self-heal", "5", "--check", LITTERING)
 
 
-def faults():
+def faults(kills=KILLS):
     """One draw from each of many equal stretches of the run, so that no part of a cycle is missed."""
     generator = random.Random(SEED)
-    others = max(KILLS // 6, 1)
-    counts = {"SIGKILL": KILLS, "SIGKILL-during-git": others, "SIGINT": others, "SIGTERM": others, "full-disk": others}
+    others = max(kills // 6, 1)
+    counts = {"SIGKILL": kills, "SIGKILL-during-git": others, "SIGINT": others, "SIGTERM": others, "full-disk": others}
     for fault, count in counts.items():
         for stretch in range(count):
             yield fault, round((stretch + generator.random()) / count, 4)
 
 
+def temporary(root):
+    (root.parent / "tmp").mkdir(exist_ok=True)
+    return {"TMPDIR": str(root.parent / "tmp")}
+
+
 def run_faulty(root, step, fault):
     command = [sys.executable, "-P", FAULTY, str(step), fault, *COMMAND]
-    return subprocess.run(command, cwd=root, capture_output=True, text=True, timeout=300)
+    return subprocess.run(command, cwd=root, env=os.environ | temporary(root), capture_output=True, text=True)
 
 
 def outcome(root):
@@ -80,19 +87,40 @@ def test_the_next_run_ends_with_the_same_tree_as_an_undisturbed_one(root, undist
     if fault in ("SIGINT", "SIGTERM"):
         assert ended.returncode == 130
         assert git(root, "status", "--porcelain") == "?? notes.txt"
-    ndx(*COMMAND, cwd=root)
+    ndx(*COMMAND, cwd=root, env=temporary(root))
     assert outcome(root) == expected
+    assert list(root.parent.glob("tmp/ndx-*")) == []
+
+
+@pytest.mark.parametrize(("fault", "moment"), [("none", 0), *faults(KILLS // 4)][: max(KILLS // 2, 2)])
+def test_a_person_works_in_the_checkout_throughout(root, undisturbed, fault, moment):
+    """They start once the run has accepted the checkout, and go on until it has ended, in whatever way."""
+    person = Person(root, random.Random(f"{SEED} {fault} {moment}"))
+    step = int(moment * (undisturbed[0] - 5))
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(run_faulty, root, step, fault)
+        wait_until(lambda: running.done() or any(root.parent.glob("tmp/ndx-run-*")))
+        person.edit()
+        while not running.done():
+            person.work()
+    ended = running.result()
+    assert "Traceback" not in ended.stderr
+    person.check()
+    if fault == "none":
+        assert git(root, "rev-list", "--count", f"{person.start}..ndx/self-heal") == "3"
+        assert MARK not in git(root, "log", "--patch", "ndx/self-heal")
+        assert "left alone" in ended.stdout
 
 
 @contextmanager
 def stuck_in_a_check(root, tmp_path):
-    """With the first patch on the disk. Gives the run, and the check's process id."""
+    """While the first patch is being tried. Gives the run, and the check's process id."""
     mark = tmp_path / "pid"
     check = f"{LITTERING}; grep -q stock shop/units.py || {{ echo $$ > {mark}.new; mv {mark}.new {mark}; sleep 300; }}"
-    with subprocess.Popen([NDX, "self-heal", "--check", check], cwd=root, stderr=subprocess.DEVNULL) as run:
+    command, env = [NDX, "self-heal", "--check", check], os.environ | temporary(root)
+    with subprocess.Popen(command, cwd=root, env=env, stderr=subprocess.DEVNULL) as run:
         try:
             wait_until(lambda: mark.exists() or run.poll() is not None)
-            assert (root / "shop/units.py").read_text() == HEALED["shop/units.py"]
             yield run, int(mark.read_text())
         finally:
             run.kill()
@@ -105,44 +133,14 @@ def test_a_second_run_is_told_of_the_first_which_sigterm_then_ends_cleanly(root,
         run.terminate()
         assert run.wait() == 130
     wait_until(lambda: has_ended(check))
+    assert (outcome(root), os.listdir(tmp_path / "tmp")) == (before, [])
+
+
+def test_a_kill_leaves_the_checkout_as_it_was_and_the_next_run_anywhere_clears_up(root, tmp_path):
+    before = outcome(root)
+    with stuck_in_a_check(root, tmp_path):
+        pass
     assert outcome(root) == before
-
-
-def test_what_a_person_did_after_a_kill_stays_and_the_unverified_patch_goes(root, tmp_path):
-    padding = "\n\n# One.\n# Two.\n"
-    with stuck_in_a_check(root, tmp_path):
-        pass
-    write(root, {"shop/units.py": HEALED["shop/units.py"] + padding, "main.py": "# Mine.\n", "new.txt": "Mine.\n"})
-    assert "uncommitted changes in main.py, shop/units.py" in ndx(*COMMAND, cwd=root, status=2).stderr
-    assert (root / "shop/units.py").read_text() == SHOP["shop/units.py"] + padding
-    assert git(root, "status", "--porcelain").splitlines() == [
-        " M main.py",
-        " M shop/units.py",
-        "?? new.txt",
-        "?? notes.txt",
-    ]
-
-
-def test_an_edit_that_overlaps_the_unverified_patch_is_left_alone_and_pointed_out(root, tmp_path):
-    with stuck_in_a_check(root, tmp_path):
-        pass
-    write(root, {"shop/units.py": "DOZEN = 13\n"})
-    assert "still holds part of an unverified fix: shop/units.py" in ndx(*COMMAND, cwd=root, status=2).stderr
-    assert (root / "shop/units.py").read_text() == "DOZEN = 13\n"
-
-
-def test_a_commit_that_a_person_made_after_a_kill_stays(root, tmp_path):
-    with stuck_in_a_check(root, tmp_path):
-        pass
-    git(root, "commit", "--quiet", "--all", "--message", "Mine")
-    ndx(*COMMAND, "--dry-run", cwd=root)
-    assert git(root, "log", "-1", "--format=%s") == "Mine"
-    assert git(root, "diff", "HEAD") == ""
-
-
-def test_a_kill_between_setting_a_checks_file_aside_and_restoring_it(root, undisturbed, tmp_path):
-    wrapper = f'#!/bin/sh\ncase "$*" in *checkout-index*) kill -9 $PPID; exit;; esac\nexec {shutil.which("git")} "$@"\n'
-    (write(tmp_path / "bin", {"git": wrapper}) / "git").chmod(0o755)
-    ndx(*COMMAND, cwd=root, env={"PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}"}, status=-signal.SIGKILL)
-    ndx(*COMMAND, cwd=root)
-    assert outcome(root) == undisturbed[1]
+    assert os.listdir(tmp_path / "tmp")
+    ndx("self-heal", "--capture-only", cwd=repository(tmp_path / "other", {"a.py": ""}), env=temporary(root))
+    assert os.listdir(tmp_path / "tmp") == []

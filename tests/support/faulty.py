@@ -1,7 +1,7 @@
 """The real command, with a fault at its Nth step: `python faulty.py N FAULT ARGUMENT...`.
 
-A step is the start of a process, or a change to a file under the current folder. With N = 0 nothing goes wrong, and
-the last line of stderr gives the number of steps.
+A step is the start of a process, or a change to a file under the current folder or TMPDIR. With N = 0 nothing
+goes wrong, and the last line of stderr gives the number of steps.
 """
 
 import atexit
@@ -22,7 +22,7 @@ def is_step(event, arguments):
     if event == "subprocess.Popen":
         return True
     writes = event in CHANGES or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR))
-    return writes and str(arguments[0]).startswith(root)
+    return writes and str(arguments[0]).startswith(folders)
 
 
 def hook(event, arguments):
@@ -38,7 +38,7 @@ def hook(event, arguments):
 
 if __name__ == "__main__":
     fatal, fault = int(sys.argv.pop(1)), sys.argv.pop(1)
-    root, steps = os.getcwd(), itertools.count(1)
+    folders, steps = (os.getcwd(), os.environ["TMPDIR"]), itertools.count(1)
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it as ignored
     if not fatal:
         atexit.register(lambda: print(next(steps) - 1, file=sys.stderr))

@@ -157,14 +157,13 @@ def test_a_declined_finding_is_suppressed_and_goes_into_the_first_commit(shop):
 
 
 def test_a_set_up_problem_after_a_finished_cycle_ends_the_run_and_keeps_the_cycle(shop):
-    def progress(line):
-        if line.startswith("Cycle 1 is verified"):
-            (shop / "shop/stock.py").write_text("# Mine.\n")
+    def out_of_order():
+        raise NdxError("The tool has gone.", "Install it.")
+        yield
 
-    result = heal_with(shop, fixing_both(), progress=progress)
-    assert len(result.cycles) == 1
-    assert result.stopped.startswith("Something else changed shop/stock.py")
-    assert (shop / "shop/stock.py").read_text() == "# Mine.\n"
+    result = heal_with(shop, Scripted({UNITS: [good_fix(UNITS)], PRICES: out_of_order()}))
+    assert (len(result.cycles), result.stopped) == (1, "The tool has gone. Install it.")
+    assert (shop / UNITS).read_text() == HEALED[UNITS]
 
 
 class Paid(Scripted):

@@ -1,98 +1,18 @@
 import os
-import subprocess
 
 import pytest
 
-from ndx.adapters.git.checkout.checkout import open_checkout
 from ndx.model.checkout import Identity
 from ndx.model.errors import NdxError
 from ndx.model.patch import Patch
+from tests.support.checkouts import EDIT, PROJECT, STATE, changed_by_head, committed, opened, sh
 from tests.support.code import write
 from tests.support.repository import commit, files_on_disk, git, repository, state_of
-
-EDIT = Patch({"a.py": b"a = 2\n"})
-STATE = {".rex/prd.yml": b"version: 1\n"}
 
 
 @pytest.fixture
 def root(tmp_path):
-    return repository(tmp_path / "project", {"a.py": "a = 1\n", "pkg/b.py": "b = 1\n", ".gitignore": "*.env\n"})
-
-
-def opened(directory, branch="ndx/self-heal", identity=None, progress=lambda line: None):
-    return open_checkout(directory, branch, identity, progress)
-
-
-def committed(directory, patch=EDIT, **options):
-    with opened(directory, **options) as checkout:
-        return checkout.commit(patch, STATE, "Fix\n")
-
-
-def sh(root, script):
-    subprocess.run(["sh", "-ec", script], cwd=root, check=True, capture_output=True)
-
-
-def changed_by_head(root):
-    return git(root, "show", "--name-status", "--no-renames", "--format=").splitlines()
-
-
-def test_a_trial_puts_the_patch_on_the_disk_and_takes_it_off_again(root):
-    before = state_of(root)
-    with opened(root) as checkout, checkout.trial(Patch({**EDIT.files, "pkg/b.py": None, "new/c.py": b"c = 1\n"})):
-        assert files_on_disk(root) == {".gitignore": b"*.env\n", "a.py": b"a = 2\n", "new/c.py": b"c = 1\n"}
-        assert not (root / "pkg").exists()
-    assert state_of(root) == before
-    assert not (root / "new").exists()
-
-
-def test_no_two_versions_of_a_file_share_a_second(root):
-    seconds = [int((root / "a.py").stat().st_mtime)]
-    with opened(root) as checkout:
-        with checkout.trial(EDIT):
-            seconds.append(int((root / "a.py").stat().st_mtime))
-        seconds.append(int((root / "a.py").stat().st_mtime))
-    assert len(set(seconds)) == 3
-
-
-@pytest.mark.parametrize(
-    "check",
-    [
-        "echo 1 >> pkg/b.py; echo 1 >> a.py",
-        "rm -r pkg a.py",
-        "chmod +x pkg/b.py",
-        "mkdir -p out/deep; echo x > out/deep/log; echo x > empty/log; ln -s /nowhere link",
-        "echo x > log; git add -A",
-        "rm .gitignore",
-        "rm pkg/b.py; mkdir pkg/b.py; echo x > pkg/b.py/log",
-        "git init -q nested; echo x > nested/log",
-    ],
-)
-def test_what_a_check_does_is_undone_and_the_users_own_files_stay(root, check):
-    write(root, {"notes.txt": "mine", "local.env": "mine"})
-    (root / "empty").mkdir()
-    before = state_of(root)
-    with opened(root) as checkout, checkout.trial(EDIT):
-        sh(root, check)
-    assert state_of(root) == before
-    assert sorted(os.listdir(root)) == [".git", ".gitignore", "a.py", "empty", "local.env", "notes.txt", "pkg"]
-
-
-def test_what_was_written_during_a_trial_is_set_aside_since_it_may_be_a_persons(root):
-    lines = []
-    with opened(root, progress=lines.append) as checkout, checkout.trial(EDIT):
-        write(root, {"pkg/b.py": "b = 'saved in an editor'\n"})
-    (place,) = (root / ".git/ndx/set-aside").iterdir()
-    assert files_on_disk(place) == {"pkg/b.py": b"b = 'saved in an editor'\n"}
-    assert "pkg/b.py" in lines[0] and str(place) in lines[0]
-
-
-@pytest.mark.parametrize("path", ["a.py", "pkg/b.py", ".rex/prd.yml"])
-def test_an_edit_between_trials_stops_the_run_and_stays(root, path):
-    with opened(root) as checkout:
-        write(root, {path: "# Mine.\n"})
-        with pytest.raises(NdxError, match=f"Something else changed {path}"):
-            checkout.commit(EDIT, STATE, "Fix\n")
-    assert (root / path).read_text() == "# Mine.\n"
+    return repository(tmp_path / "project", PROJECT)
 
 
 def test_a_commit_holds_the_patch_and_the_state_and_nothing_else(root):
@@ -112,13 +32,12 @@ def test_an_ignored_rex_folder_is_committed_all_the_same(root):
 
 
 def test_a_dry_run_builds_on_its_earlier_patches_and_leaves_nothing(root):
-    before = state_of(root)
+    before = state_of(root), git(root, "count-objects")
     with opened(root, branch=None) as checkout:
         assert checkout.commit(EDIT, STATE, "Fix\n") == ""
         with checkout.trial(Patch({"pkg/b.py": b"b = 2\n"})):
-            assert (root / "a.py").read_text() + (root / "pkg/b.py").read_text() == "a = 2\nb = 2\n"
-            write(root, {".pytest_cache/.gitignore": "*"})
-    assert state_of(root) == before
+            assert sh(checkout.directory, "cat a.py pkg/b.py; git log -1 --format=%s") == "a = 2\nb = 2\nFix"
+    assert (state_of(root), git(root, "count-objects")) == before
 
 
 def test_only_a_commit_of_this_run_is_amended(root):
@@ -146,8 +65,8 @@ def test_odd_names(root, name):
     with opened(root) as checkout:
         assert checkout.why_unwritable(name) == checkout.why_unwritable(f"{name}i") == ""
         with checkout.trial(EDIT):
-            write(root, {name: "by a check\n"})
-        assert (root / name).read_text() == "x = 1\n"
+            write(checkout.directory, {name: "by a check\n"})
+        assert (checkout.directory / name).read_text() == "x = 1\n"
         checkout.commit(Patch({name: b"x = 2\n"}), {}, "Fix\n")
     assert len(changed_by_head(root)) == 1
     assert git(root, "status", "--porcelain") == ""
@@ -162,9 +81,10 @@ def test_run_bits_survive_an_edit_and_a_move(root, trusts_modes):
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can give files away")
-def test_root_leaves_files_with_their_owner(root):
-    for path in ("pkg", "pkg/b.py"):
+def test_root_leaves_files_with_their_owner(root, monkeypatch):
+    for path in ("", "pkg", "pkg/b.py"):
         os.chown(root / path, 1001, 1002)
+    monkeypatch.setenv("SUDO_UID", "1001")  # or git would not trust the folder
     committed(root, Patch({"pkg/b.py": b"b = 2\n", "pkg/new/c.py": b""}))
     assert {(root / path).stat().st_uid for path in ("pkg/b.py", "pkg/new", "pkg/new/c.py")} == {1001}
 
@@ -190,10 +110,12 @@ def test_a_worktree_is_healed_without_disturbing_the_main_one(root, tmp_path):
 def test_a_sparse_checkout_keeps_the_files_that_it_lacks(root):
     git(root, "sparse-checkout", "set", "--cone", "elsewhere")
     with opened(root) as checkout:
+        assert not (checkout.directory / "pkg").exists()
         assert "sparse" in checkout.why_unwritable("pkg/b.py")
         checkout.commit(EDIT, STATE, "Fix\n")
     assert changed_by_head(root) == ["A\t.rex/prd.yml", "M\ta.py"]
     assert git(root, "status", "--porcelain") == ""
+    assert (root / ".rex/prd.yml").exists()
 
 
 def test_whose_name_is_on_the_commit(root, monkeypatch):
@@ -257,20 +179,6 @@ def test_paths_that_a_patch_may_not_write(root, tmp_path):
         assert {path: reason for path, reason in reasons.items() if reason in checkout.why_unwritable(path)} == reasons
 
 
-def test_an_outside_programs_work_is_read_and_then_undone_commits_and_all(root):
-    write(root, {"notes.txt": "mine", ".rex/prd.yml": "mine"})
-    _, status, files = state_of(root)
-    start = git(root, "rev-parse", "HEAD")
-    with opened(root / "pkg") as checkout, checkout.lend() as changes:
-        sh(
-            root,
-            "echo c > pkg/c.py; git add -A; git commit -qm One; git switch -qc own; rm pkg/b.py; echo x > notes.txt",
-        )
-        assert changes() == {"../notes.txt": b"x\n", "b.py": None, "c.py": b"c\n"}
-    assert state_of(root)[1:] == (status, files)
-    assert git(root, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD").split() == [start, "refs/heads/main"]
-
-
 @pytest.mark.parametrize(
     ("setup", "branch", "cause"),
     [
@@ -302,15 +210,3 @@ def test_a_branch_that_was_merged_starts_afresh(root, merge):
     main = commit(root, {"later.py": ""})
     committed(root, Patch({"a.py": b"a = 3\n"}))
     assert git(root, "rev-parse", "ndx/self-heal^") == main
-
-
-def test_the_patch_goes_even_if_git_cannot_restore_what_a_check_changed(root):
-    commit(root, {".gitattributes": "b.py filter=broken\n"})
-    sh(root, "git config filter.broken.clean cat; git config filter.broken.smudge false")
-    git(root, "config", "filter.broken.required", "true")
-    with pytest.raises(NdxError, match="checkout-index"), opened(root) as checkout, checkout.trial(EDIT):
-        write(root, {"pkg/b.py": "by a check\n"})
-    assert (root / "a.py").read_text() == "a = 1\n"
-    git(root, "config", "filter.broken.smudge", "cat")
-    with opened(root):
-        assert (root / "pkg/b.py").read_text() == "b = 1\n"

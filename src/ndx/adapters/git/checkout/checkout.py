@@ -160,7 +160,8 @@ class GitCheckout:
         if not last or all(self._worktree.tree.read(self._folder + path) == body for path, body in state.items()):
             return ""
         is_visited = last != self._start.commit and is_checked_out(self._user, ref)
-        if is_visited or self._user.run("for-each-ref", "--format=%(refname)", "--contains", last) != ref:
+        holders = self._user.run("for-each-ref", "--format=%(objectname) %(refname)", "--contains", last)
+        if is_visited or holders != f"{last} {ref}":
             return ""
         message = self._user.run("cat-file", "commit", last).partition("\n\n")[2] + "\n"
         return self._commit(Patch(), state, seen or {}, f"{last}^", message)
