@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ndx.adapters.disk.files import MEGABYTE
 from ndx.adapters.git.checkout.checkout import GitCheckout, open_checkout
+from ndx.adapters.state.config_file import read_config
 from ndx.adapters.state.record_files import RecordFiles
 from ndx.analyze.scan import Scan
 from ndx.analyze.wording import counted
@@ -41,7 +42,8 @@ def heal(
     check_options(options)
     directory = directory.resolve()
     branch = None if options.dry_run or options.capture_only else options.branch
-    with open_checkout(directory, branch, options.identity, progress) as checkout:
+    room = read_config(directory).limits.copied_megabytes
+    with open_checkout(directory, branch, options.identity, progress, room) as checkout:
         result = _Run(directory, options, checkout, progress).heal(fixers)
     if not (result.cycles and branch):
         return result

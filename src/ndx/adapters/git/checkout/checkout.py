@@ -23,11 +23,12 @@ from ndx.adapters.git.checkout.readiness import (
 )
 from ndx.adapters.git.checkout.repository import Head, Repository
 from ndx.model.checkout import Files, Identity
+from ndx.model.config import Limits
 from ndx.model.errors import NdxError
 from ndx.model.patch import Patch
 from ndx.model.progress import Progress
 
-COPIED_MEGABYTES = 2048
+_COPIED_MEGABYTES = Limits().copied_megabytes
 
 
 @contextmanager
@@ -36,7 +37,7 @@ def open_checkout(
     branch: str | None,
     identity: Identity | None,
     progress: Progress,
-    copied_megabytes: int = COPIED_MEGABYTES,
+    copied_megabytes: int = _COPIED_MEGABYTES,
 ) -> Iterator["GitCheckout"]:
     """Without a branch it is a dry run. The private checkout is made when it is first needed."""
     user = Repository.around(directory)
