@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
+from ndx.model.commits import CommitLog
+from ndx.model.packages import PythonEnvironment
 from ndx.model.patch import Patch
 
 
@@ -20,6 +22,8 @@ class Snapshot:
     name: str = ""  # the folder's own, which is a package's name when it holds an `__init__.py`
     # A manifest under `node_modules`, such as a shared tsconfig; b"" if it is not installed.
     installed: Callable[[str], bytes] = field(default=lambda path: b"", repr=False)
+    environment: Callable[[str], PythonEnvironment | None] = field(default=lambda folder: None, repr=False)
+    commits: CommitLog | None = None  # the history that leads up to it
     edits: Mapping[str, bytes] = field(default_factory=dict)
     loaded: dict[str, bytes] = field(default_factory=dict, repr=False)
     linked: frozenset[str] = frozenset()  # files and folders that a symbolic link points at

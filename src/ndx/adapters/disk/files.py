@@ -3,10 +3,12 @@
 import os
 import stat
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from io import FileIO
 from pathlib import Path
 
+from ndx.adapters.disk.site_packages import find_environment
+from ndx.adapters.git.commit_log import GitLog
 from ndx.adapters.git.listing import Listing, list_files
 from ndx.model.errors import NdxError
 from ndx.model.snapshot import Snapshot
@@ -21,8 +23,11 @@ _LFS_SIZES = range(120, 400)
 _READ_FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
 
-def read_snapshot(directory: Path) -> Snapshot:
-    """Contents are read when they are first asked for. No symbolic link is followed, and `.rex/` is left out."""
+def read_snapshot(directory: Path, cached_as: Path | None = None) -> Snapshot:
+    """Contents are read when they are first asked for. No symbolic link is followed, and `.rex/` is left out.
+
+    What is read of the history is kept in the cache of the folder `cached_as`, if one is given.
+    """
     if not directory.is_dir():
         raise NdxError(f"`{directory}` is not a folder.", "Name the folder that holds the project.")
     directory = directory.resolve()
@@ -48,6 +53,8 @@ def read_snapshot(directory: Path) -> Snapshot:
         linked=frozenset(found.linked),
         unknown=frozenset(found.unknown),
         installed=partial(_installed, str(directory)),
+        environment=cache(partial(find_environment, directory)),
+        commits=GitLog(directory, cached_as) if listing.from_git else None,
     )
 
 

@@ -8,16 +8,21 @@ from ndx.execute.fixers.merge_duplicates import MergeDuplicates
 from ndx.execute.fixers.move_file import MoveFile
 from ndx.execute.fixers.planner.simulation import TECHNIQUES
 from ndx.execute.fixers.redirect import Redirect
+from ndx.execute.fixers.remove_dependency import RemoveDependency
 from ndx.execute.fixers.split_module import SplitModule
 from ndx.execute.fixers.untangle import Untangle
-
-_SIMPLE: tuple[Fixer, ...] = (DeleteDeadCode(), MergeDuplicates(), MoveFile(), SplitModule())
-
-FIXER_NAMES = (*TECHNIQUES, *(fixer.name for fixer in _SIMPLE))
+from ndx.model.shell import Shell
 
 
-def codemods(names: Collection[str] = FIXER_NAMES) -> list[Fixer]:
+def _simple(shell: Shell | None) -> list[Fixer]:
+    return [DeleteDeadCode(), RemoveDependency(shell), MergeDuplicates(), MoveFile(), SplitModule()]
+
+
+FIXER_NAMES = (*TECHNIQUES, *(fixer.name for fixer in _simple(None)))
+
+
+def codemods(names: Collection[str] = FIXER_NAMES, shell: Shell | None = None) -> list[Fixer]:
     """In the order in which Hench tries them. The planners combine whichever of their four edits are named."""
     techniques = [name for name in TECHNIQUES if name in names]
     planners: list[Fixer] = [Untangle(techniques), Redirect(techniques)] if techniques else []
-    return planners + [fixer for fixer in _SIMPLE if fixer.name in names]
+    return planners + [fixer for fixer in _simple(shell) if fixer.name in names]

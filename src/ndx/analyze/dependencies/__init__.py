@@ -1,0 +1,1 @@
+"""Which of the packages that a manifest asks for are not used."""
