@@ -1,6 +1,6 @@
 """The edits that a language offers."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from ndx.model.facts import Import
@@ -8,6 +8,13 @@ from ndx.model.patch import Patch, Symbol
 
 if TYPE_CHECKING:
     from ndx.languages.codebase import Codebase
+
+# Whether an imported name has to stay although its own file no longer uses it.
+IsOffered = Callable[[Symbol], bool]
+
+
+def never_offered(symbol: Symbol) -> bool:
+    return False
 
 
 class CannotEditError(Exception):
@@ -51,8 +58,19 @@ class Editor(Protocol):
     def merge_definition(self, code: "Codebase", copy: Symbol, kept: Symbol) -> Patch:
         """Replace a definition by an import of its twin, under the same name."""
 
-    def remove_definitions(self, code: "Codebase", path: str, names: Collection[str]) -> Patch:
-        """Delete definitions, their comments, and the imports that only they needed."""
+    def remove_definitions(
+        self, code: "Codebase", path: str, names: Collection[str], offered: IsOffered = never_offered
+    ) -> Patch:
+        """Delete definitions and members (`Class.name`), their comments, exports and the imports only they needed."""
+
+    def remove_imports(self, code: "Codebase", path: str, imports: Collection[Import]) -> Patch:
+        """Remove the imports of something that is deleted, and whatever passes those names on."""
+
+    def remove_tests(self, code: "Codebase", path: str, lines: Collection[int]) -> Patch:
+        """Delete the tests around these lines, and the file if no test is left."""
+
+    def stop_exporting(self, code: "Codebase", path: str, names: Collection[str]) -> Patch:
+        """Keep definitions to their file. The names are those that importers see."""
 
     def move_file(self, code: "Codebase", path: str, destination: str) -> Patch:
         """Move a file and its companions. Importers, mock targets and config files follow; a public path stays."""

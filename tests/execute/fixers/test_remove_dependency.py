@@ -62,10 +62,8 @@ def test_a_lock_file_that_is_out_of_date_is_left_alone(npm_project):
 
 def test_uv_takes_the_package_out_of_its_lock_file(tmp_path):
     manifest = '[project]\nname = "shop"\nversion = "1"\nrequires-python = ">=3.11"\n'
-    manifest += (
-        'dependencies = [\n  "spare",  # for faxes\n  "used",\n]\n'
+    manifest += 'dependencies = [\n  "spare",  # for faxes\n  "used",\n]\n'
     manifest += '[tool.uv]\nno-index = true\nfind-links = ["wheels"]\n'
-    )
     installed = python_packages({"spare": {"spare.py": ""}, "used": {"used.py": ""}})
     write(tmp_path, {"pyproject.toml": manifest, "main.py": program("import used"), "wheels/.keep": ""})
     for name in ("spare", "used"):

@@ -44,7 +44,10 @@ class SitePackages:
 
         from packaging.utils import canonicalize_name
 
-        return {canonicalize_name(each.name): each for each in distributions(path=[str(self._folder)]) if each.name}
+        # An environment may be a layer over another one.
+        lines = (line for file in self._folder.glob("*.pth") for line in file.read_text(errors="replace").splitlines())
+        folders = [*(line for line in lines if line.endswith("site-packages")), str(self._folder)]
+        return {canonicalize_name(each.name): each for each in distributions(path=folders) if each.name}
 
     @cached_property
     def packages(self) -> Mapping[str, Metadata]:
@@ -65,7 +68,7 @@ class SitePackages:
         for path in _recorded(self._distributions[package]):
             if path.endswith(".py") and "/tests/" not in path and not path.startswith(("..", "/")):
                 with suppress(OSError):
-                    yield (self._folder / path).read_bytes()
+                    yield Path(str(self._distributions[package].locate_file(path))).read_bytes()
 
 
 def _recorded(distribution: "Distribution") -> list[str]:

@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.editor import CannotEditError
+from ndx.languages.editor import CannotEditError, IsOffered, never_offered
+from ndx.languages.javascript.edits import deletion
 from ndx.languages.javascript.edits import imports as import_edits
 from ndx.languages.javascript.edits.consequences import refuse_early_requires, refuse_new_surface
 from ndx.languages.javascript.edits.draft import Draft
 from ndx.languages.javascript.edits.merge import merge
 from ndx.languages.javascript.edits.move_definitions import Move
 from ndx.languages.javascript.edits.move_file import FileMove
-from ndx.languages.javascript.edits.removal import remove_definitions, with_private_helpers
+from ndx.languages.javascript.edits.unexport import stop_exporting
 from ndx.languages.javascript.endings import ending
 from ndx.languages.javascript.project.files import join
 from ndx.model.facts import Import
@@ -68,10 +69,25 @@ class JavaScriptEditor:
         merge(draft, copy, home, kept)
         return Patch(_saved(code, draft, home), moved_symbols={copy: kept})
 
-    def remove_definitions(self, code: Codebase, path: str, names: Collection[str]) -> Patch:
-        names = with_private_helpers(code, path, names)
-        remove_definitions(draft := Draft(code, path), names)
+    def remove_definitions(
+        self, code: Codebase, path: str, names: Collection[str], offered: IsOffered = never_offered
+    ) -> Patch:
+        deletion.delete(draft := Draft(code, path), names, offered)
         return Patch({path: draft.saved()}, removed_symbols=frozenset(Symbol(path, name) for name in names))
+
+    def remove_imports(self, code: Codebase, path: str, imports: Collection[Import]) -> Patch:
+        deletion.delete_imports(draft := Draft(code, path), imports)
+        return Patch({path: draft.saved()})
+
+    def remove_tests(self, code: Codebase, path: str, lines: Collection[int]) -> Patch:
+        has_more = deletion.delete_tests(draft := Draft(code, path), lines)
+        return Patch({path: draft.saved() if has_more else None})
+
+    def stop_exporting(self, code: Codebase, path: str, names: Collection[str]) -> Patch:
+        draft = Draft(code, path)
+        for name in names:
+            stop_exporting(draft, name)
+        return Patch({path: draft.saved()})
 
     def move_file(self, code: Codebase, path: str, destination: str) -> Patch:
         return FileMove(code, path, destination).patch()

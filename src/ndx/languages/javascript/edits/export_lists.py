@@ -11,6 +11,7 @@ from ndx.languages.javascript.edits.import_lists import remove_statement
 from ndx.languages.javascript.module import Module
 from ndx.languages.javascript.outline import survey_of
 from ndx.languages.javascript.syntax import field, part, parts, text
+from ndx.languages.javascript.top_level import Exported
 from ndx.model.facts import EVERYTHING
 from ndx.model.patch import Symbol
 
@@ -47,16 +48,20 @@ def is_relied_on(code: Codebase, path: str, outer: str, ignoring: str = "", seen
 def unexport(draft: Draft, name: str) -> None:
     """Take the name out of the file's export lists."""
     while entry := next((each for each in draft.module.exported if each.inner == name and each.item), None):
-        item, statement = entry.item or entry.statement, entry.statement
-        is_last = item == statement or (item.type == "export_specifier" and len(parts(item.parent)) == 1)
-        if is_last and sum(each.statement == statement for each in draft.module.exported) > 1:
-            raise CannotEditError(f"`{draft.path}` exports `{name}` together with something else")
-        if is_last:
-            remove_statement(draft, statement)
-        elif item.parent and len(parts(item.parent)) == 1:
-            draft.change([(*item.parent.byte_range, b"{}")])
-        else:
-            draft.change(spans.without_item(draft.source, item))
+        remove_entry(draft, entry)
+
+
+def remove_entry(draft: Draft, entry: Exported) -> None:
+    item, statement = entry.item or entry.statement, entry.statement
+    is_last = item == statement or (item.type == "export_specifier" and len(parts(item.parent)) == 1)
+    if is_last and sum(each.statement == statement for each in draft.module.exported) > 1:
+        raise CannotEditError(f"`{draft.path}` exports `{entry.inner}` together with something else")
+    if is_last:
+        remove_statement(draft, statement)
+    elif item.parent and len(parts(item.parent)) == 1:
+        draft.change([(*item.parent.byte_range, b"{}")])
+    else:
+        draft.change(spans.without_item(draft.source, item))
 
 
 def export(draft: Draft, name: str, like: Module) -> None:

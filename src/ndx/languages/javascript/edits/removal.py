@@ -1,13 +1,11 @@
 """Taking definitions out of a file, with the imports that only they needed."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from tree_sitter import Node
 
-from ndx.languages.codebase import Codebase
-from ndx.languages.editor import CannotEditError
+from ndx.languages.editor import CannotEditError, IsOffered, never_offered
 from ndx.languages.javascript.comments import start_with_comments
 from ndx.languages.javascript.edits import spans
 from ndx.languages.javascript.edits.draft import Draft
@@ -16,11 +14,11 @@ from ndx.languages.javascript.edits.import_lists import add_import, is_kept_on_p
 from ndx.languages.javascript.edits.style import Wanted
 from ndx.languages.javascript.endings import TYPESCRIPT
 from ndx.languages.javascript.module import Module
-from ndx.languages.javascript.outline import module_of
 from ndx.languages.javascript.sites import Site
-from ndx.languages.javascript.syntax import contains, field, text
+from ndx.languages.javascript.syntax import field
 from ndx.languages.splicing import Span
 from ndx.model.outline import Reference
+from ndx.model.patch import Symbol
 
 
 def statements_of(draft: Draft, names: Collection[str]) -> list[Node]:
@@ -62,72 +60,18 @@ def imports_used_by(module: Module, nodes: Sequence[Node]) -> list[Site]:
     return list(filter(is_needed, module.imported.values()))
 
 
-def with_private_helpers(code: Codebase, path: str, names: Collection[str]) -> list[str]:
-    """And what only they use. The scan spares such a helper if any other file has a word like its name."""
-    facts, statements, going = code.facts[path], code.outline(path).statements, list(names)
-    module = module_of(code, path)
-    users: dict[str, set[str]] = defaultdict(set)
-    for statement in statements:
-        for use in (use for use in statement.references if use.via is None):
-            users[use.name].update(statement.names or [""])
-    fixed = {
-        each.name for each in facts.definitions if each.exported or not each.inert or facts.reflects or facts.ambient
-    }
-    while helpers := [
-        name
-        for name in module.definitions
-        if name not in (*going, *fixed)
-        and set() < users[name] - {name} <= set(going)
-        and not module.in_type_comments(name)
-    ]:
-        going += helpers
-    return going
-
-
-def remove_definitions(draft: Draft, names: Collection[str]) -> None:
-    module = draft.module
-    refuse_if_accompanied(draft)
-    nodes = [each.node for name in names for each in module.definitions.get(name, ())]
-    for name in names:
-        uses = (chain for chain in module.uses(name) if not module.is_export_item(chain[-1]))
-        if name not in module.definitions or not all(
-            any(contains(node, chain[-1]) for node in nodes) for chain in uses
-        ):
-            raise CannotEditError(f"`{draft.path}` still uses `{name}`")
-        outer = [each.outer for each in module.exported if each.inner == name]
-        if taker := next(
-            (edge for edge in draft.code.importers(draft.path) if edge.via.name in outer and edge.name), None
-        ):
-            raise CannotEditError(f"`{taker.source}` still imports `{name}`")
-    orphans = _Orphans(draft, nodes)
-    for name in names:
-        unexport(draft, name)
-        _remove_if_one_of_several(draft, name, names)
-    if rest := [name for name in names if name in draft.module.definitions]:
-        _cut(draft, statements_of(draft, rest))
-    orphans.remove()
-
-
-def _remove_if_one_of_several(draft: Draft, name: str, names: Collection[str]) -> None:
-    """As in `const a = 1, b = 2`."""
-    module = draft.module
-    declared = module.definitions[name][0]
-    shares = not set(module.names_in(declared.statement)) <= set(names)
-    if shares and text(field(declared.node, "name")) == name:
-        draft.change(spans.without_item(draft.source, declared.node))
-
-
 def _cut(draft: Draft, statements: list[Node]) -> None:
     for start, end in reversed([block_of(draft.module, node, statements) for node in statements]):
         draft.cut(start, min(end, len(draft.source)))
 
 
-class _Orphans:
+class Orphans:
     """The imports that some code uses, to be removed with it unless something else uses them."""
 
-    def __init__(self, draft: Draft, nodes: Sequence[Node]) -> None:
+    def __init__(self, draft: Draft, nodes: Sequence[Node], offered: IsOffered = never_offered) -> None:
         pinned = draft.code.outline(draft.path).pinned_imports
         sites = (site for site in imports_used_by(draft.module, nodes) if site.binding not in pinned)
+        sites = (site for site in sites if not offered(Symbol(draft.path, site.binding.local)))
         self._draft = draft
         self._trackers = [draft.follow(site) for site in sites if not is_kept_on_purpose(draft.module, site)]
 
@@ -140,7 +84,7 @@ class _Orphans:
 def leave_behind(draft: Draft, homes: Mapping[str, Wanted], new_home: str) -> set[str]:
     """Replace definitions by imports of those that anyone still looks for here, and say which those are."""
     module = draft.module
-    orphans = _Orphans(draft, statements_of(draft, homes))
+    orphans = Orphans(draft, statements_of(draft, homes))
     types = {name for name in homes if all(each.kind == "type" for each in module.definitions[name])}
     entries = [each for each in module.exported if each.inner in homes]
     relied = [each for each in entries if is_relied_on(draft.code, draft.path, each.outer, ignoring=new_home)]

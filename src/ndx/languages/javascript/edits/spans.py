@@ -11,6 +11,7 @@ from ndx.languages.splicing import Change, Span, line_end, line_start
 
 WIDTH = 100
 _NOTHING_BUT_A_COMMENT = re.compile(rb"[ \t;]*(//[^\n]*|/\*((?!\*/).)*\*/)?\s*\Z")
+_CLOSES_BLOCK = re.compile(rb"[ \t]*\}")
 _BLANK_LINES = re.compile(rb"(?:[ \t\r]*\n)*")
 
 
@@ -44,7 +45,8 @@ def cut_lines(source: bytes, start: int, end: int) -> Change:
     above = line_end(source, content_end) if content_end else 0
     below = _BLANK_LINES.match(source, end)
     after = below.end() if below else end
-    at_edge = not above or after == len(source) or source[content_end - 1 : content_end] == b"{"
+    opens, closes = source[content_end - 1 : content_end] == b"{", _CLOSES_BLOCK.match(source, after)
+    at_edge = not above or after == len(source) or opens or closes
     gap = b"" if at_edge else max(source[above:start], source[end:after], key=len)
     return above, after, gap
 

@@ -5,13 +5,13 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.editor import CannotEditError
+from ndx.languages.editor import CannotEditError, IsOffered, never_offered
+from ndx.languages.python.edits import deletion
 from ndx.languages.python.edits import imports as import_edits
 from ndx.languages.python.edits.file import File
 from ndx.languages.python.edits.merge import merge
 from ndx.languages.python.edits.move_definitions import Move
 from ndx.languages.python.edits.move_file import move_file
-from ndx.languages.python.edits.removal import remove_statements, statements_of
 from ndx.languages.python.edits.stars import spell_out
 from ndx.languages.python.layout import join
 from ndx.languages.python.manifests import MANIFESTS
@@ -61,10 +61,25 @@ class PythonEditor:
             return Patch(_saved(file), removed_symbols=frozenset([copy]))
         return Patch(_saved(file), moved_symbols={copy: kept})
 
-    def remove_definitions(self, code: Codebase, path: str, names: Collection[str]) -> Patch:
-        file = File(code, path)
-        remove_statements(file, statements_of(file, names))
+    def remove_definitions(
+        self, code: Codebase, path: str, names: Collection[str], offered: IsOffered = never_offered
+    ) -> Patch:
+        deletion.delete(file := File(code, path), names, offered)
         return Patch(_saved(file), removed_symbols=frozenset(Symbol(path, name) for name in names))
+
+    def remove_imports(self, code: Codebase, path: str, imports: Collection[Import]) -> Patch:
+        deletion.delete_imports(file := File(code, path), imports)
+        return Patch(_saved(file))
+
+    def remove_tests(self, code: Codebase, path: str, lines: Collection[int]) -> Patch:
+        names, is_all = deletion.tests_around(code.facts[path], lines)
+        if not names:
+            raise CannotEditError(f"line {min(lines)} of `{path}` is not part of one test")
+        return Patch({path: None}) if is_all else self.remove_definitions(code, path, names)
+
+    def stop_exporting(self, code: Codebase, path: str, names: Collection[str]) -> Patch:
+        deletion.unlist(file := File(code, path), names)
+        return Patch(_saved(file))
 
     def move_file(self, code: Codebase, path: str, destination: str) -> Patch:
         return move_file(code, path, destination)

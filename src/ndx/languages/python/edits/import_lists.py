@@ -65,17 +65,28 @@ def without(module: Module, site: Site) -> bytes:
     text, names = module.text, site.statement.children_by_field_name("name")
     if len(names) <= 1:
         return _without_statement(module, site.statement)
-    start, end = line_start(text, site.node.start_byte), line_end(text, site.node.end_byte)
-    if re.fullmatch(rb"\s*,?\s*(#.*\s*)?", text[start : site.node.start_byte] + text[site.node.end_byte : end]):
-        return text[: spans.comments_above(text, start)] + text[end:]
-    index = names.index(site.node)
-    last_on_line = index == len(names) - 1 or line_of(names[index + 1]) > line_of(site.node)
+    return without_item(text, names, site.node)
+
+
+def without_item(text: bytes, items: list[Node], item: Node) -> bytes:
+    """Of a list with commas and at least two items."""
+    start, end = line_start(text, item.start_byte), line_end(text, item.end_byte)
+    index = items.index(item)
+    # `("a")` is no tuple.
+    is_pair = len(items) == 2 and item.parent is not None and item.parent.type in ("tuple", "expression_list")
+    if is_pair and not text[items[-1].end_byte :].lstrip().startswith(b","):
+        span = (item.start_byte, items[1].start_byte) if index == 0 else (items[0].end_byte, item.end_byte)
+        return splice(text, [(*span, b""), (items[1].end_byte, items[1].end_byte, b",")])
+    if re.fullmatch(rb"\s*,?\s*(#.*\s*)?", text[start : item.start_byte] + text[item.end_byte : end]):
+        heads_more = item.type == "string" and index + 1 < len(items) and line_of(items[index + 1]) == line_of(item) + 1
+        return text[: start if heads_more else spans.comments_above(text, start)] + text[end:]
+    last_on_line = index == len(items) - 1 or line_of(items[index + 1]) > line_of(item)
     if last_on_line and index:
-        span = names[index - 1].end_byte, site.node.end_byte
+        span = items[index - 1].end_byte, item.end_byte
     else:
-        span = site.node.start_byte, names[index + 1].start_byte
+        span = item.start_byte, items[index + 1].start_byte
     if b"#" in text[span[0] : span[1]]:
-        raise CannotEditError(f"a comment stands in the import list on line {line_of(site.node)}")
+        raise CannotEditError(f"a comment stands in the list on line {line_of(item)}")
     return splice(text, [(*span, b"")])
 
 

@@ -1,17 +1,20 @@
 """Taking definitions out of a file, with the imports that only they needed."""
 
-from collections.abc import Collection
+import sys
+import sysconfig
+from collections.abc import Callable, Collection
+from itertools import pairwise
+from pathlib import Path
 
 from tree_sitter import Node
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.editor import CannotEditError
-from ndx.languages.habits import habits_of
-from ndx.languages.python import known
+from ndx.languages.editor import CannotEditError, IsOffered
 from ndx.languages.python.edits import spans
 from ndx.languages.python.edits.file import File
 from ndx.languages.python.edits.import_lists import is_kept_on_purpose
 from ndx.languages.python.imports import Site
+from ndx.languages.python.module import Module
 from ndx.languages.python.syntax import IMPORT_STATEMENTS
 from ndx.languages.python.top_level import bound_by
 from ndx.languages.reliance import Reliance
@@ -42,47 +45,60 @@ def imports_used_by(file: File, statements: Collection[Node]) -> list[Site]:
     return [site for site in outside if any(is_inside(use.start, statements) for use in module.uses_of(site))]
 
 
-def _is_leaned_on(file: File, site: Site) -> bool:
+def _loads_for_others(file: File, site: Site) -> bool:
     """`import logging.handlers` also serves a file that only has `import logging`. The gate minds our own modules."""
     binding = site.binding
     if binding.specifier.startswith(".") or file.code.edge(file.path, binding):
         return False
-    whole = f"{binding.specifier}.{binding.name}"
-    steps = (whole if whole in known.LAZY_SUBMODULES else binding.specifier).split(".")
+    steps = binding.specifier.split(".")
+    if steps[0] in sys.stdlib_module_names:
+        place = Path(sysconfig.get_path("stdlib"), *steps, binding.name or "-")
+        is_submodule = place.is_dir() or place.with_suffix(".py").is_file()
+    else:
+        is_submodule = binding.name.islower()
+    steps += [binding.name] * is_submodule
     loaded = {".".join(steps[: length + 1]) for length in range(1, len(steps))} - {"os.path"}
     return any(_is_used_without_import(file.code, dotted) for dotted in loaded)
 
 
 def _is_used_without_import(code: Codebase, dotted: str) -> bool:
-    for path in habits_of(code).holders(dotted.rpartition(".")[2], tests=True):
-        if not any(f"{each.specifier}.".startswith(f"{dotted}.") for each in code.facts[path].imports):
+    for path, facts in code.facts.items():
+        imported = (f"{each.specifier}.{each.name}." for each in facts.imports if each.local == each.specifier)
+        if any(dotted in usage.names for usage in facts.usage) and not any(
+            each.startswith(f"{dotted}.") for each in imported
+        ):
             uses = (use for statement in code.outline(path).statements for use in statement.references if use.via)
             if any(".".join((use.name, *use.members, "")).startswith(f"{dotted}.") for use in uses):
                 return True
     return False
 
 
-def remove_statements(file: File, statements: list[Node]) -> None:
-    module, reliance = file.module, Reliance(file.code, file.path)
-    pinned = file.code.outline(file.path).pinned_imports
-    orphans = [
+def orphaned_imports(file: File, statements: Collection[Node], offered: IsOffered) -> list[Callable[[], Site]]:
+    """Those that only these statements use."""
+    module = file.module
+    # By name, since earlier edits may have shifted the lines.
+    pinned = {each.local for each in file.code.outline(file.path).pinned_imports}
+    return [
         file.tracker(site.binding)
         for site in imports_used_by(file, statements)
         if all(is_inside(use.start, statements) for use in module.uses_of(site))
-        and site.binding not in pinned
+        and site.binding.local not in pinned
         and not is_kept_on_purpose(module, site)
-        and not reliance.is_offered(site.binding.local)
-        and not _is_leaned_on(file, site)
+        and not offered(Symbol(file.path, site.binding.local))
+        and not _loads_for_others(file, site)
     ]
-    had_guard = any(map(module.imports.guards.is_type_guard, module.statements))
-    first = module.statements.index(statements[0])
-    file.text = spans.remove(file.text, [spans.block_of(module, node, statements) for node in statements])
+
+
+def remove_orphans(file: File, before: Module, gone: Collection[Node], orphans: list[Callable[[], Site]]) -> None:
+    """After statements have been cut out of the module `before`."""
     for find in orphans:
         file.remove_import(find())
+    had_guard = any(map(before.imports.guards.is_type_guard, before.statements))
     if had_guard:
         file.drop_idle_type_flag()
     lost_guard = had_guard and not any(map(file.module.imports.guards.is_type_guard, file.module.statements))
-    if lost_guard or (first and module.statements[first - 1].type in IMPORT_STATEMENTS):
+    followed_imports = any(one.type in IMPORT_STATEMENTS and two in gone for one, two in pairwise(before.statements))
+    if lost_guard or followed_imports:
         file.text = spans.respace_after_imports(file.module)
 
 
@@ -103,7 +119,9 @@ def leave_behind(file: File, statements: list[Node], homes: dict[str, Symbol], k
             stored = is_class and file.code.survey(file.path).stores_names()
             explicit = name not in listed and (checked or stored or name not in used)
             imports.append(file.style.passing_on(wanted, name in used) if explicit else wanted)
-    remove_statements(file, statements)
+    orphans = orphaned_imports(file, statements, lambda symbol: reliance.is_offered(symbol.name))
+    file.text = spans.remove(file.text, [spans.block_of(module, node, statements) for node in statements])
+    remove_orphans(file, module, statements, orphans)
     for wanted in imports:
         unbound = (use for use, site in file.module.global_uses if site is None and not use.context.deferred)
         file.add_import(

@@ -49,15 +49,17 @@ def comments_above(text: bytes, start: int) -> int:
 
 
 def block_of(module: Module, statement: Node, going: Container[Node | None] = ()) -> Span:
-    """A top-level statement with its comments, and the docstring that may follow a variable."""
+    """A statement with its comments, and the docstring that may follow a variable."""
     text = module.text
     start, end = lines_of(text, statement)
-    following = next((node for node in module.statements if node.start_byte >= end), None)
-    adjacent = following is not None and following.start_byte == end
+    following = next((node for node in parts(statement.parent) if node.start_byte >= end), None)
+    adjacent = following is not None and line_start(text, following.start_byte) == end
     if following and adjacent and is_docstring(following) and statement.type == "expression_statement":
         return comments_above(text, start), lines_of(text, following)[1]
     # A comment above a run of lines speaks of all of them.
-    shared = adjacent and following not in going and not text.startswith(b"#:", comments_above(text, start))
+    shared = (
+        adjacent and following not in going and not text[comments_above(text, start) : start].lstrip().startswith(b"#:")
+    )
     return (start if shared else comments_above(text, start)), end
 
 

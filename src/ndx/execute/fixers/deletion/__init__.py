@@ -1,0 +1,1 @@
+"""Deleting unused code, and all that was there only for it."""

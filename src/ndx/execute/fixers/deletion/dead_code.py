@@ -1,0 +1,82 @@
+"""The unused files, definitions and members of one scan, and which of them use which."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
+
+from ndx.analyze.scan import Scan
+from ndx.index.rows import Row
+from ndx.index.table import index_of
+from ndx.languages.editor import CannotEditError
+from ndx.model.findings import Finding
+from ndx.model.patch import Symbol
+from ndx.model.paths import name_of
+
+DELETED = ("dead-module", "dead-symbol", "dead-member")
+
+
+def subject_of(finding: Finding) -> Symbol:
+    """A file is a symbol with no name."""
+    return Symbol(finding.files[0], "") if finding.rule == "dead-module" else finding.symbols[0]
+
+
+def holders(symbol: Symbol) -> tuple[Symbol, ...]:
+    """Its file, its class if it is a member, and itself."""
+    return Symbol(symbol.path, ""), Symbol(symbol.path, symbol.name.partition(".")[0]), symbol
+
+
+def is_among(symbol: Symbol, others: Collection[Symbol]) -> bool:
+    return any(each in others for each in holders(symbol))
+
+
+def label(symbol: Symbol) -> str:
+    return symbol.name or name_of(symbol.path)
+
+
+class DeadCode:
+    def __init__(self, scan: Scan, assigned: Sequence[Finding], live: Collection[Symbol]) -> None:
+        """`live` was seen to run, whatever the scan says."""
+        self._code, self._index = scan.code, index_of(scan.code)
+        self.findings = {subject_of(each): each for each in scan.findings if each.rule in DELETED}
+        # A person who asks for a `likely` finding has accepted its doubt.
+        accepted = {"", *(finding.doubt for finding in assigned)}
+        running = {holder for symbol in live for holder in holders(symbol)}
+        self._may_go = {key for key, each in self.findings.items() if each.doubt in accepted} - running
+        self.references = cache(self._references)
+
+    def with_users(self, symbols: Collection[Symbol]) -> set[Symbol]:
+        """And the dead code that could not do without them."""
+        found = list(symbols)
+        for symbol in found:
+            for user in sorted(self._users(symbol).difference(found)):
+                if user not in self._may_go:
+                    raise CannotEditError(f"`{label(user)}` uses `{label(symbol)}`, and may be in use itself")
+                found.append(user)
+        return set(found)
+
+    def with_helpers(self, symbols: Collection[Symbol]) -> set[Symbol]:
+        """And what only they use."""
+        below = list(symbols)
+        for symbol in below:
+            near = {symbol.path, *(row.target.path for row in self._index.references_from(symbol.path))}
+            rest = sorted(each for each in self._may_go.difference(below) if each.path in near)
+            below += [each for each in rest if symbol in self._users(each)]
+        going = set(below)
+        while needed := {each for each in going.difference(symbols) if not self._users(each) <= going}:
+            going -= needed
+        return going
+
+    def _users(self, symbol: Symbol) -> set[Symbol]:
+        """Those that are dead themselves. The scan has ruled out any other but tests."""
+        places = (holders(Symbol(row.path, row.owner)) for row in self.references(symbol))
+        users = (next((each for each in place if each in self.findings), symbol) for place in places)
+        return set(users) - {symbol}
+
+    def _references(self, symbol: Symbol) -> list[Row]:
+        rows = self._index.references_to(symbol if symbol.name else symbol.path)
+        return [row for row in rows if row.path in self._code.facts and row.kind not in ("escape", "computed")]
+
+    def references_that_stay(self, going: Collection[Symbol]) -> Iterator[tuple[Symbol, Row]]:
+        """To each of these, from the rest of the project."""
+        for symbol in sorted(going):
+            rows = self.references(symbol)
+            yield from ((symbol, row) for row in rows if not is_among(Symbol(row.path, row.owner), going))
