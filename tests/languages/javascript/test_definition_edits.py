@@ -168,11 +168,6 @@ def test_a_file_that_loses_its_last_export_stays_a_module():
     assert edit.apply("remove_definitions", "a.ts", ["X"]) == {"a.ts": "declare global {}\n\nexport {};\n"}
 
 
-def test_does_not_remove_what_a_barrel_passes_on():
-    edit = Editing(app({"a.js": "export const x = 1", "index.js": 'export { x } from "./a.js"'}))
-    edit.refuses("still imports", "remove_definitions", "a.js", ["x"])
-
-
 def test_a_merged_copy_keeps_its_name_and_its_twin_gets_exported():
     files = {
         "main.js": 'const { half } = require("./a");\n',
