@@ -1,16 +1,18 @@
 """Analyze, recommend, execute, acknowledge; and again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from ndx.acknowledge.entry import Signature
 from ndx.analyze.scan import Scan
 from ndx.analyze.wording import counted
-from ndx.execute.hench import Hench
+from ndx.execute.hench import Fix, Hench
 from ndx.model.backlog import Task
 from ndx.model.patch import Patch
 from ndx.model.results import Cycle
+from ndx.recommend.edits import SavedEdits
 from ndx.recommend.state import State
+from ndx.recommend.statuses import is_workable
 
 
 @dataclass
@@ -22,16 +24,22 @@ class Loop:
     hench: Hench
     commit: Callable[[Cycle, State], Cycle]
     sign: Callable[[], Signature] | None  # None leaves the acknowledging to a later command
+    saved_edits: Callable[[], SavedEdits | None] = lambda: None
     cycles: list[Cycle] = field(default_factory=list)
 
     def run(self, most: int, wanted: Callable[[Task], bool]) -> str:
         """Gives the reason why it stopped."""
         self.state = self._recommend(self.state, self.scan, Patch())
-        for number in range(1, most + 1):
-            state, fix = self.hench.execute(number, self.scan, self.state, wanted)
+        while len(self.cycles) < most:
+            state, fix = self.hench.execute(len(self.cycles) + 1, self.scan, self.state, wanted)
+            if edits := self.saved_edits():
+                self.state = edits.applied(self.state).recommend(self.scan.findings, self.scan.code.paths)
+                if fix and self._is_called_off(fix):
+                    continue
+                state = edits.applied(state)
             if fix is None:
                 self.state = state
-                return _why_no_fix(sum(map(wanted, state.backlog.open)))
+                return _why_no_fix([task for task in state.backlog.open if wanted(task)])
             scan = fix.scan  # the gate's scan of the result is the next cycle's Analyze step
             if self.sign:
                 state = state.acknowledge(fix.gone, "completed", self.sign(), "")
@@ -41,6 +49,11 @@ class Loop:
             self.scan, self.state = scan, state
         return f"Ran the {counted(most, 'cycle')} asked for."
 
+    def _is_called_off(self, fix: Fix) -> bool:
+        """A person may defer or acknowledge a finding while its fix is being checked."""
+        workable = {digest for task in self.state.backlog.tasks if is_workable(task) for digest in task.hashes}
+        return not fix.cycle.task.hashes <= workable
+
     def _recommend(self, state: State, scan: Scan, uncommitted: Patch) -> State:
         ours = state.recommend(scan.findings, scan.code.paths)
         if not (analyzers := self.hench.gate.analyzers):
@@ -49,5 +62,9 @@ class Loop:
         return replace(both, suppressed=ours.suppressed + both.suppressed)
 
 
-def _why_no_fix(left: int) -> str:
-    return f"Nothing fixable is left; {counted(left, 'task')} still open." if left else "Nothing is left to fix."
+def _why_no_fix(left: Sequence[Task]) -> str:
+    if not left:
+        return "Nothing is left to fix."
+    waiting = sum(bool(task.doubt) for task in left)
+    hint = f" {waiting:,} of them can be asked for with `ndx work --task ID`." if waiting else ""
+    return f"Nothing fixable is left; {counted(len(left), 'task')} still open.{hint}"

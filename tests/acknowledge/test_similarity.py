@@ -16,13 +16,14 @@ def plain_dice(first, second):
 
 
 def assert_nearest(wanted, among):
-    for text, (position, score) in zip(wanted, nearest(wanted, among), strict=True):
-        assert score == plain_dice(text, among[position]) == max(plain_dice(text, other) for other in among)
+    found = {own: (plain_dice(wanted[own], among[other]), score) for own, other, score in nearest(wanted, among)}
+    best = [max(plain_dice(text, other) for other in among) for text in wanted]
+    assert found == {position: (score, score) for position, score in enumerate(best) if score >= 0.65}
 
 
 @pytest.mark.parametrize(("zone", "expected"), [("world-inventory-ui", 0.936), ("billing", 0.896), ("WORLD-UI \n", 1)])
 def test_known_scores(zone, expected):
-    [(_, score)] = nearest([f"bidirectional  coupling between game-engine and {zone}"], [WORLD_UI])
+    [(_, _, score)] = nearest([f"bidirectional  coupling between game-engine and {zone}"], [WORLD_UI])
     assert round(score, 3) == expected
 
 
@@ -47,7 +48,7 @@ def test_many_texts_agree_with_plain_dice(seed):
     assert_nearest([*wanted, among[-1]], among)
 
 
-def test_texts_of_a_large_alphabet_are_searched_in_blocks():
+def test_texts_of_a_large_alphabet_agree_with_plain_dice():
     chance = random.Random(1)
-    among = ["".join(chr(0x4E00 + chance.randrange(5000)) for _ in range(100)) for _ in range(700)]
-    assert_nearest([among[0][10:], among[350][:70], among[-1] + "x"], among)
+    among = ["".join(chr(0x4E00 + chance.randrange(5000)) for _ in range(100)) for _ in range(70)]
+    assert_nearest([among[0][10:], among[35][:70], among[-1] + "x"], among)

@@ -5,8 +5,13 @@ import pytest
 
 from ndx.model.config import Config, Limits
 from ndx.model.errors import NdxError
+from ndx.model.past import Past
+from ndx.model.patch import Patch, Symbol
+from ndx.model.records import Records
+from ndx.recommend.backlog import Backlog
 from ndx.recommend.state import State
-from tests.support.findings import SIGNED, coupling, dead, god, tangle, text_only
+from ndx.recommend.statuses import set_by_ndx
+from tests.support.findings import SIGNED, about_files, coupling, dead, god, tangle, text_only
 
 RING = tangle("shop/a.py", "shop/b.py", "shop/c.py", "shop/d.py")
 
@@ -33,15 +38,111 @@ def test_only_actionable_unacknowledged_findings_become_tasks():
     assert [each.finding for each in state.suppressed] == [known]
 
 
-def test_the_dead_symbols_of_one_file_are_one_task():
-    state = State().recommend([dead("shop/a.py", "x"), dead("shop/b.py", "y"), dead("shop/a.py", "z")])
+def likely(path, name):
+    return replace(dead(path, name), confidence="likely", doubt="A plug-in may call it.")
+
+
+def apart(count):
+    """Unused functions, each in a zone of its own."""
+    return [replace(dead(f"z{number}/a.py", f"x{number}"), scope=f"z{number}") for number in range(count)]
+
+
+def groups(state):
+    return sorted(sorted(name for each in task.findings for name in each.subjects) for task in state.backlog.open)
+
+
+MODULE = about_files("dead-module", ["shop/old.py"], "shop/old.py is unused", type="suggestion")
+
+
+def test_a_zones_certain_unused_code_is_one_task_and_likely_code_goes_by_file():
+    certain = [dead("shop/a.py", "x"), dead("shop/b.py", "y"), MODULE, *apart(1)]
+    state = State().recommend([*certain, likely("shop/a.py", "p"), likely("shop/a.py", "q"), likely("shop/b.py", "r")])
+    assert groups(state) == [["a.py:p", "a.py:q"], ["a.py:x", "b.py:y", "old.py"], ["a.py:x0"], ["b.py:r"]]
     assert [task.title for task in state.backlog.queue] == [
-        "Delete the unused x and z from shop/a.py",
-        "Delete the unused y from shop/b.py",
+        "Delete the unused code of a.py, b.py and old.py in shop",
+        "Delete the unused x0 from z0/a.py",
     ]
 
 
-def test_tasks_rank_by_severity_then_sureness_then_reach():
+def test_a_run_for_one_rule_takes_no_other_along():
+    state = State(backlog=Backlog(chosen_rules=frozenset({"dead-symbol"})))
+    assert groups(state.recommend([dead("shop/a.py", "x"), MODULE])) == [["a.py:x"], ["old.py"]]
+
+
+def test_a_request_lasts_and_covers_only_the_findings_that_were_asked_for():
+    findings = [likely("shop/a.py", "p"), likely("shop/a.py", "q"), RING]
+    state = next_run(State().recommend(findings).request({findings[0].hash})).recommend(findings)
+    assert [task.findings for task in state.backlog.queue] == [(findings[0],), (RING,)]
+    assert [task.doubt for task in state.backlog.open] == ["", "", "A plug-in may call it."]
+
+
+def test_hundreds_of_likely_findings_take_ten_places_and_each_can_still_be_asked_for():
+    findings = [likely(f"shop/m{number}.py", "x") for number in range(300)]
+    state = State().recommend([*findings, RING])
+    assert len(state.records.tasks) == 11
+    assert all(state.backlog.find(finding.hash[:8]).findings == (finding,) for finding in findings)
+
+
+def test_of_two_like_tasks_the_one_in_busy_code_comes_first_but_the_prd_keeps_its_order():
+    class Busy(Past):
+        def churn(self):
+            return {busy: 5}
+
+    orders = []
+    for busy in ("z0/a.py", "z1/a.py"):
+        state = State.of(Records(), Config(), Busy()).recommend(apart(2))
+        assert state.backlog.queue[0].findings[0].files == (busy,)
+        orders.append(state.records)
+    assert orders[0] == orders[1]
+
+
+def test_a_large_deletion_is_worth_more_of_a_reviewers_minute_than_a_small_one():
+    small, large = apart(2)
+    for findings in ([small, replace(large, size=80)], [replace(small, size=80), large]):
+        assert State().recommend(findings).backlog.queue[0].findings[0].size == 80
+
+
+def test_new_unused_code_does_not_join_a_task_that_a_person_holds():
+    old, new = dead("shop/a.py", "x"), dead("shop/b.py", "y")
+    state = next_run(State().recommend([old]), status="deferred").recommend([old, new])
+    assert [task.findings for task in state.backlog.queue] == [(new,)]
+
+
+@pytest.mark.parametrize("status", ["deferred", "blocked", "closed"])
+@pytest.mark.parametrize("staying", [0, 1])
+def test_a_hold_outlasts_a_finding_that_vanishes_for_a_while(status, staying):
+    findings = [dead("shop/a.py", "x"), dead("shop/b.py", "y")]
+    state = next_run(State().recommend(findings), status=status, reason="Ask Kim").recommend(findings[:staying])
+    [task] = next_run(state).recommend(findings).records.tasks
+    assert (task.status, task.reason, len(task.findings)) == (status, "Ask Kim", 2)
+
+
+@pytest.mark.parametrize("status", ["deferred", "closed"])
+def test_what_may_be_held_code_is_asked_about_in_every_run_until_a_person_answers(status):
+    moved, paths = dead("shop/b.py", "x"), ["shop/a.py"]
+    state = next_run(State().recommend([dead("shop/a.py", "x")]), status=status)
+    for _ in range(3):
+        state = next_run(state.recommend([moved], paths))
+        assert state.backlog.queue == ()
+    assert len(state.request({moved.hash}).recommend([moved], paths).backlog.queue) == 1
+
+
+@pytest.mark.parametrize(
+    ("patch", "is_refused"),
+    [
+        (Patch(removed_symbols=frozenset({Symbol("shop/a.py", "x")})), True),
+        (Patch(moved_symbols={Symbol("shop/a.py", "x"): Symbol("shop/b.py", "x")}), True),
+        (Patch({"shop/a.py": None}), True),
+        (Patch({"shop/a.py": b""}, removed_symbols=frozenset({Symbol("shop/a.py", "y")})), False),
+    ],
+)
+def test_no_other_fix_may_take_acknowledged_unused_code_away(patch, is_refused):
+    kept = dead("shop/a.py", "x")
+    state = State().acknowledge([kept], "accepted", SIGNED, "Called from outside").recommend([kept])
+    assert bool(state.objection(patch)) == is_refused
+
+
+def test_tasks_rank_by_severity_then_by_gain():
     pair, lazy = tangle("shop/x.py", "shop/y.py"), tangle("shop/p.py", "shop/q.py", severity="warning")
     expected = [RING, pair, lazy, dead("shop/a.py", "x"), coupling("a", "b", "a/x.py", "b/y.py"), god("shop/a.py", "f")]
     queue = State().recommend(expected[::-1]).backlog.queue
@@ -132,14 +233,17 @@ def test_a_large_tangle_is_abridged_and_still_recognized():
     assert statuses(state.recommend([tangle(*files[250:])])) == ["deferred"]
 
 
-def test_a_deferral_follows_a_renamed_folder():
-    state = next_run(State().recommend([dead("shop/old/a.py", "x")]), status="deferred")
+@pytest.mark.parametrize("status", ["deferred", "closed"])
+def test_a_persons_status_follows_a_renamed_folder(status):
+    state = next_run(State().recommend([dead("shop/old/a.py", "x")]), status=status)
     [task] = state.recommend([dead("shop/new/a.py", "x")]).records.tasks
-    assert (task.status, task.title) == ("deferred", "Delete the unused x from shop/new/a.py")
+    assert (task.status, task.title) == (status, "Delete the unused x from shop/new/a.py")
 
 
 def test_another_tangle_through_one_of_the_files_is_a_new_task():
-    state = next_run(State().recommend([RING]), status="deferred").recommend([tangle("shop/a.py", "shop/z.py")])
+    state = next_run(State().recommend([RING]), status="deferred").recommend(
+        [tangle("shop/a.py", "shop/z.py")], RING.files
+    )
     assert sorted(statuses(state)) == ["closed", "pending"]
 
 
@@ -151,7 +255,7 @@ def test_the_cap_gives_its_room_to_what_can_be_fixed():
 
 
 def test_the_queue_reaches_beyond_the_cap():
-    findings = [dead(f"shop/m{number}.py", "x") for number in range(7)]
+    findings = apart(7)
     state = capped(2).recommend(findings)
     for task in state.backlog.queue[:6]:
         state = state.block(task, "No.").recommend(findings)
@@ -166,7 +270,7 @@ def test_the_cap_never_drops_a_persons_edit():
 
 
 def test_finished_tasks_do_not_pile_up_but_the_newest_shows():
-    state = State().recommend([dead(f"shop/m{number}.py", "x") for number in range(40)] + [god("shop/a.py", "f")])
+    state = State().recommend([*apart(40), god("shop/a.py", "f")])
     state = next_run(next_run(state).recommend([god("shop/a.py", "f")])).recommend([])
     assert len(state.records.tasks) == 20
     assert "god-function" in {task.rule for task in state.records.tasks}
@@ -207,8 +311,11 @@ def test_a_task_is_found_by_the_start_of_its_id():
             backlog.find(prefix)
 
 
+MODULES = [f"shop/{name}.py" for name in (*(f"m{number}" for number in range(14)), *"abcd")]
+
+
 def random_findings(chance):
-    files = chance.sample([f"shop/m{number}.py" for number in range(14)], 14)
+    files = chance.sample(MODULES[:14], 14)
     cut = chance.choice([2, 3, 11])
     pool = [tangle(*sorted(files[:cut])), tangle(*sorted(files[cut : cut + 2]))]
     pool += [make(f"shop/{file}.py", name) for make in (dead, god) for file in "abc" for name in "xyz"]
@@ -222,11 +329,11 @@ def test_after_any_history_accepting_twice_changes_nothing_and_no_finding_is_los
     for _ in range(8):
         findings = random_findings(chance)
         edits = chance.choice([{}, {"priority": "low"}, {"status": "deferred"}, {"status": "closed", "reason": ""}])
-        state = next_run(state, limit, **edits).recommend(findings)
-        assert next_run(state, limit).recommend(findings).records == state.records
+        state = next_run(state, limit, **edits).recommend(findings, MODULES)
+        assert next_run(state, limit).recommend(findings, MODULES).records == state.records
         for finding in findings:
             tasks = [task for task in state.backlog.tasks if finding.hash in task.hashes]
-            is_settled = any(not task.reason and task.status == "closed" for task in tasks)
+            is_settled = any(task.status == "closed" and not set_by_ndx(task) for task in tasks)
             is_suppressed = finding in [each.finding for each in state.suppressed]
             assert sum(task.is_open for task in tasks) == (not is_settled and not is_suppressed)
         if len(queue := state.backlog.queue) > 1:

@@ -5,7 +5,6 @@ import subprocess
 
 import pytest
 
-from ndx.adapters.git.checkout.exclusion import only_run
 from tests.support.code import write
 from tests.support.command import ndx, ndx_json
 from tests.support.repository import commit, files_on_disk, git, repository
@@ -116,7 +115,10 @@ def test_a_task_fixed_by_hand_is_acknowledged_once_it_has_gone_and_is_seen_to_co
 
     ndx("recommend", "--acknowledge-completed", cwd=write(root, {"shop/tax.py": ""}))
     assert [(entry["text"], entry["reason"]) for entry in entries(root)] == [(task["findings"][0]["text"], "completed")]
-    assert "it was completed, and came back" in ndx("recommend", cwd=write(root, RING)).stdout
+    assert (
+        "pending    Break the import cycle of cart.py and tax.py in shop\n  - It was fixed once"
+        in ndx("recommend", cwd=write(root, RING)).stdout
+    )
 
 
 def test_work_reaches_a_fixable_task_that_a_full_prd_had_no_room_for(tmp_path):
@@ -134,7 +136,7 @@ def test_work_reaches_a_fixable_task_that_a_full_prd_had_no_room_for(tmp_path):
 def test_a_gitignore_that_covers_rex_does_not_keep_the_state_out_of_the_commit(tmp_path):
     root = repository(tmp_path, RING | {".gitignore": ".rex/\n"})
     ndx("self-heal", "--check", "true", cwd=write(root, {".rex/prd.json": "{}"}))
-    assert git(root, "ls-tree", "-r", "--name-only", "HEAD", ".rex").split() == [ACKS, PRD]
+    assert git(root, "ls-tree", "-r", "--name-only", "HEAD", ".rex").split() == [".rex/.gitattributes", ACKS, PRD]
 
 
 @pytest.mark.parametrize("form", ["json", "sarif"])
@@ -176,14 +178,6 @@ def test_a_bad_argument_changes_nothing(tmp_path, arguments, message):
     before = files_on_disk(write(tmp_path, {"f.json": json.dumps(found)}))
     assert message in ndx(*arguments.split(), cwd=tmp_path, status=2).stderr
     assert files_on_disk(tmp_path) == before
-
-
-def test_nothing_is_written_while_another_run_holds_the_checkout(tmp_path):
-    root = repository(tmp_path, RING)
-    (root / ".git/ndx").mkdir()
-    with only_run(root / ".git/ndx/lock"):
-        assert "Another ndx run" in ndx("recommend", "--accept", cwd=root, status=2).stderr
-        ndx("status", cwd=root)
 
 
 def test_a_findings_text_cannot_drive_the_terminal_or_the_workflow(tmp_path):

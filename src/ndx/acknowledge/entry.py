@@ -1,11 +1,13 @@
 """One acknowledgment, as we write it and as we understand what others wrote."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
-from ndx.model.findings import Finding
+from ndx.analyze.rules.catalog import RULES
+from ndx.model.backlog import Resolution
+from ndx.model.findings import SEVERITIES, Finding, Severity
 
-# completed: fixed and verified. declined: a reviewer turned the fix down. accepted: a person chose to live with it.
-Resolution = Literal["completed", "declined", "accepted"]
+# A long function or file may gain this much before it counts as worse.
+LINES_SLACK = 1.1
 
 
 class Signature(NamedTuple):
@@ -19,10 +21,12 @@ class Entry(NamedTuple):
     type: str | None = None
     scope: str | None = None
     reason: str = ""
-    completed: bool = False
+    resolution: Resolution | Literal[""] = ""
     rule: str = ""
     subjects: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
+    severity: Severity | None = None
+    size: int = 0  # 0 if it is not recorded
 
     @classmethod
     def read(cls, value: object) -> "Entry":
@@ -37,11 +41,38 @@ class Entry(NamedTuple):
             type=texts.get("type"),
             scope=texts.get("scope"),
             reason=texts.get("reason", ""),
-            completed=texts.get("resolution", texts.get("reason")) == "completed",
+            resolution=next((each for each in get_args(Resolution) if each == texts.get("resolution")), ""),
             rule=texts.get("rule", ""),
             subjects=_names(given.get("subjects")),
             files=_names(given.get("files")),
+            severity=next((each for each in SEVERITIES if each == texts.get("severity")), None),
+            size=size if isinstance(size := given.get("size"), int) else 0,
         )
+
+    @property
+    def completed(self) -> bool:
+        return (self.resolution or self.reason) == "completed"
+
+    @property
+    def has_evidence(self) -> bool:
+        return bool(self.resolution or self.rule or self.subjects or self.files)
+
+    @property
+    def finding(self) -> Finding:
+        """As far as it is recorded."""
+        about = (self.severity or "info", self.files, self.subjects)
+        size = self.size or int(self.severity is not None)
+        return Finding(self.hash, self.rule, self.type or "", self.scope or "", self.text, *about, size=size)
+
+    def is_outgrown_by(self, finding: Finding) -> bool:
+        if self.severity and SEVERITIES.index(finding.severity) > SEVERITIES.index(self.severity):
+            return True
+        match _measure(self.rule):
+            case "lines":
+                return 0 < self.size * LINES_SLACK < finding.size
+            case "members":
+                return 0 < self.size < finding.size or 0 < len(self.files) < len(finding.files)
+        return False
 
 
 def _hash(value: object) -> str:
@@ -52,6 +83,17 @@ def _names(value: object) -> tuple[str, ...]:
     if isinstance(value, list):
         return tuple(sorted([name for name in value if isinstance(name, str)]))
     return (value,) if isinstance(value, str) else ()
+
+
+def _measure(rule: str) -> str:
+    return RULES[rule].measure if rule in RULES else ""
+
+
+def extent_of(finding: Finding) -> dict[str, object]:
+    """How bad it is. A finding from an old record has no size and no place, and does not tell."""
+    # Only a scan's finding has places; one from the PRD has no true size.
+    size = {"size": finding.size} if _measure(finding.rule) and (finding.locations or finding.size > 1) else {}
+    return {"severity": finding.severity, **size} if finding.size or finding.locations else {}
 
 
 def new_entry(finding: Finding, resolution: Resolution, reason: str, signature: Signature) -> dict[str, object]:
@@ -66,4 +108,6 @@ def new_entry(finding: Finding, resolution: Resolution, reason: str, signature: 
         "acknowledgedBy": signature.by,
         "resolution": resolution,
         **{key: value for key, value in evidence.items() if value},
+        # A completed entry may be made from the PRD, and has to come out the same.
+        **({"severity": finding.severity} if resolution == "completed" else extent_of(finding)),
     }

@@ -5,11 +5,14 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ndx.acknowledge.entry import Entry, Resolution, Signature, new_entry
-from ndx.acknowledge.evidence import Tree
-from ndx.acknowledge.fuzzy import fuzzy_matches
-from ndx.model.backlog import Suppression
+from ndx.acknowledge.entry import Entry, Signature, extent_of, new_entry
+from ndx.acknowledge.matching import Matches, match
+from ndx.acknowledge.tree import FileTree
+from ndx.model.backlog import Resolution, Source
 from ndx.model.findings import Finding
+from ndx.model.past import Past, Revert
+
+REVERTED = "declined: the fix was reverted in commit "
 
 
 @dataclass(frozen=True)
@@ -21,48 +24,67 @@ class Ledger:
         return tuple(map(Entry.read, self.values))
 
     @cached_property
-    def _by_hash(self) -> dict[str, Entry]:
+    def by_hash(self) -> dict[str, Entry]:
         return {entry.hash: entry for entry in reversed(self.entries) if entry.hash}
 
     def __contains__(self, finding_hash: str) -> bool:
-        return finding_hash in self._by_hash
+        return finding_hash in self.by_hash
 
-    def match(self, findings: Sequence[Finding], paths: Iterable[str] = ()) -> tuple[Suppression, ...]:
-        """Exactly, then fuzzily. `paths`, the files of the scan, tell a renamed folder from a namesake."""
-        present = {finding.hash for finding in findings}
-        tree = Tree([*paths, *(path for finding in findings for path in finding.files)])
-        # An entry that knows its code, and whose own finding is still there, is not about any other.
-        free = (entry for entry in self.entries if not (entry.subjects and entry.hash in present))
-        unmatched = {number: finding for number, finding in enumerate(findings) if finding.hash not in self}
-        near = fuzzy_matches(unmatched, free, tree)
-        found = []
-        for number, finding in enumerate(findings):
-            if entry := self._by_hash.get(finding.hash):
-                found.append(Suppression(finding, "exact", 1.0, entry.hash, entry.reason, entry.completed))
-            elif number in near:
-                entry, score = near[number]
-                found.append(Suppression(finding, "fuzzy", score, entry.hash, entry.reason, entry.completed))
-        return tuple(found)
+    def match(
+        self, findings: Sequence[Finding], paths: Iterable[str] = (), source: Source = "scan", past: Past | None = None
+    ) -> Matches:
+        """`paths`, all the project's files, tell a renamed folder from a namesake."""
+        tree = FileTree([*paths, *(path for finding in findings for path in finding.files)], past)
+        return match(self.entries, findings, tree, source)
 
     def acknowledge(
         self, findings: Iterable[Finding], resolution: Resolution, signature: Signature, reason: str = ""
     ) -> "Ledger":
-        """A finding that has an entry keeps it, unless a person gives a new reason.
+        entries = ((finding, new_entry(finding, resolution, reason, signature)) for finding in findings)
+        return self.with_values(
+            entry
+            for finding, entry in entries
+            if finding.hash not in self or _supersedes(Entry.read(entry), self.by_hash[finding.hash], finding)
+        )
 
-        A new entry goes where its hash would sort, not to the end, so that two branches seldom touch the same lines.
-        """
+    def with_values(self, changed: Iterable[object]) -> "Ledger":
+        """A new entry goes where its hash would sort, so that two branches seldom touch the same lines."""
         values, hashes = list(self.values), [entry.hash for entry in self.entries]
-        for digest, finding in sorted({finding.hash: finding for finding in findings}.items()):
-            entry = new_entry(finding, resolution, reason, signature)
-            if digest not in self:
-                position = bisect_right(hashes, digest)
-                hashes.insert(position, digest)
-                values.insert(position, entry)
-            elif resolution == "accepted" and reason != self._by_hash[digest].reason:
+        changes = {Entry.read(value).hash: value for value in changed}
+        for digest, value in sorted(changes.items()):
+            if digest in self:
                 old = values[position := hashes.index(digest)]
-                values[position] = {**old, **entry} if isinstance(old, dict) else entry
-        return Ledger(tuple(values))
+                values[position] = {**old, **value} if isinstance(old, dict) and isinstance(value, dict) else value
+            else:
+                hashes.insert(position := bisect_right(hashes, digest), digest)
+                values.insert(position, value)
+        return Ledger(tuple(values)) if changes else self
+
+    def decline_reverted(self, revert: Revert, fresh: Sequence[Finding]) -> "Ledger":
+        entries = list(map(Entry.read, revert.entries))
+        # Whoever takes back a person's acknowledgment, or tidies the file, declines nothing.
+        hashes = revert.hashes.union(entry.hash for entry in entries if revert.files.intersection(entry.files))
+        hashes -= {entry.hash for entry in entries if not entry.completed}
+        findings = {each.hash: each for each in (*(entry.finding for entry in entries), *fresh) if each.hash in hashes}
+        undecided = (each for each in findings.values() if each.hash not in self or self.by_hash[each.hash].completed)
+        return self.acknowledge(undecided, "declined", Signature(revert.by, revert.at), REVERTED + revert.commit)
+
+    def with_extents(self, earlier: Iterable[Finding], fresh: Iterable[Finding]) -> "Ledger":
+        """Entries of version 0.1 do not say how bad their finding was. Where that now matters, `earlier` tells."""
+        extents, now = {each.hash: extent_of(each) for each in earlier}, {each.hash: each for each in fresh}
+        lacking = (entry for entry in self.entries if entry.resolution and not entry.severity and entry.hash in now)
+        filled = ({"hash": each.hash, "rule": each.rule, **extents.get(each.hash, {})} for each in lacking)
+        return self.with_values(value for value in filled if (new := Entry.read(value)).is_outgrown_by(now[new.hash]))
 
     def without(self, hashes: Collection[str]) -> "Ledger":
         pairs = zip(self.values, self.entries, strict=True)
         return Ledger(tuple(value for value, entry in pairs if entry.hash not in hashes))
+
+
+def _supersedes(new: Entry, old: Entry, finding: Finding) -> bool:
+    """A person's word replaces a fix, and an entry that no longer covers the finding."""
+    if new.completed:
+        return False
+    is_worse = old.is_outgrown_by(finding) or (bool(old.files) and not set(new.files) <= set(old.files))
+    is_news = (new.reason, new.severity) != (old.reason, old.severity)
+    return old.completed or is_worse or (new.resolution == "accepted" and is_news)

@@ -1,38 +1,36 @@
 """Dice similarity over the sets of character bigrams in two texts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from operator import add
 
 THRESHOLD = 0.65
-_BULK_FROM_PAIRS = 400
 
 
-def nearest(wanted: Sequence[str], among: Sequence[str]) -> list[tuple[int, float]]:
-    """For each wanted text, the position of a text that is most like it, and its score."""
-    wanted, among = ([_plain(text) for text in texts] for texts in (wanted, among))
-    if len(wanted) * len(among) < _BULK_FROM_PAIRS:
-        return _nearest_in_pairs(wanted, among)
-    from ndx.acknowledge.bulk_similarity import nearest_in_bulk  # numpy is slow to import
-
-    return nearest_in_bulk(wanted, among)
+def similarity(first: str, second: str) -> float:
+    a, b = _bigrams(first), _bigrams(second)
+    return 2 * len(a & b) / (len(a) + len(b))
 
 
-def _plain(text: str) -> str:
-    """A text too short to have a bigram is padded to one, which no other text has."""
-    return " ".join(text.lower().split()).ljust(2, "\n")
-
-
-def _nearest_in_pairs(wanted: Sequence[str], among: Sequence[str]) -> list[tuple[int, float]]:
-    """The longest common subsequence of two sorted sets is their intersection, which makes Indel equal to Dice."""
+def nearest(wanted: Sequence[str], among: Sequence[str]) -> Iterator[tuple[int, int, float]]:
+    """For each wanted text that has a match: its position, that of the text most like it, and the score."""
+    from rapidfuzz import process
     from rapidfuzz.distance import Indel
 
-    candidates, found = [_bigrams(text) for text in among], []
-    for bigrams in map(_bigrams, wanted):
-        # One division of whole numbers: rapidfuzz's own normalization can land a hair under the threshold.
-        scores = [Indel.similarity(bigrams, other) / (len(bigrams) + len(other)) for other in candidates]
-        found.append((scores.index(best := max(scores)), best))
-    return found
+    numbers: dict[str, int] = {}
+
+    def numbered(text: str) -> list[int]:
+        return sorted(numbers.setdefault(bigram, len(numbers)) for bigram in _bigrams(text))
+
+    # The longest common subsequence of two sorted sets is their intersection, which makes Indel equal to Dice.
+    choices = list(map(numbered, among))
+    for position, text in enumerate(wanted):
+        # rapidfuzz's own division can land a hair under the threshold.
+        found = process.extractOne(numbered(text), choices, scorer=Indel.normalized_similarity, score_cutoff=0.649)
+        if found and (score := similarity(text, among[found[2]])) >= THRESHOLD:
+            yield position, found[2], score
 
 
-def _bigrams(text: str) -> list[str]:
-    return sorted(set(map(add, text, text[1:])))
+def _bigrams(text: str) -> set[str]:
+    """A text too short to have a bigram is padded to one, which no other text has."""
+    plain = " ".join(text.lower().split()).ljust(2, "\n")
+    return set(map(add, plain, plain[1:]))

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from ndx.analyze.project import Project
 from ndx.analyze.rules.bidirectional_coupling import Crossings, crossings
+from ndx.analyze.rules.catalog import RULES
 from ndx.analyze.rules.oversized_module import is_too_long
 from ndx.analyze.rules.rule import import_evidence
 from ndx.analyze.scan import Scan
@@ -41,13 +42,14 @@ class History:
                 return finding.size > largest or len(earlier) > 1 or drawn_in or is_graver
             case "god-function" | "oversized-module":
                 return finding.size > largest * SLACK
-            case "dead-module" | "dead-symbol" | "misplaced-file":
-                return False
-        return finding.size > largest and not self.was_there_unreported(finding)
+        is_larger = bool(RULES[finding.rule].measure) and finding.size > largest
+        return is_larger and not self.was_there_unreported(finding)
 
     def was_there_unreported(self, finding: Finding) -> bool:
         """For a finding of the new scan."""
         path = self._old_path(finding.files[0])
+        if self._is_loose_end(finding):
+            return True
         match finding.rule:
             case "dead-module":
                 return bool(path) and not self._had_use(Symbol(path, ""))
@@ -66,6 +68,24 @@ class History:
                 crossed = self._old_crossings
                 return len(crossed.get((lower, upper), ())) >= finding.size and (upper, lower) in crossed
         return False
+
+    def _is_loose_end(self, finding: Finding) -> bool:
+        """Of a fix. An export or a package that is needed no more, or that only unused code used, is the next task."""
+        if not (self.patch.title and RULES[finding.rule].family):  # a person's change has no title
+            return False
+        path, name = next(iter(finding.symbols), Symbol(finding.files[0], ""))
+        if path not in self.after.code.facts:  # a manifest
+            return True
+        existed = self._old_symbol(Symbol(path, name.partition(".")[0])) if name else self._old_path(path)
+        return bool(existed) and (finding.rule == "unused-export" or self._deletes)
+
+    @cached_property
+    def _deletes(self) -> bool:
+        """Whether the patch removes code that was reported as unused, and moves none."""
+        unused = (finding for finding in self.before.findings if RULES[finding.rule].family)
+        symbols = {symbol for each in unused for symbol in each.symbols or [Symbol(each.files[0], "")]}
+        files = {Symbol(path, "") for path, content in self.patch.files.items() if content is None}
+        return not self.patch.moved_symbols and not symbols.isdisjoint({*self.patch.removed_symbols, *files})
 
     def lingering(self, finding: Finding) -> Finding | None:
         """What is left of a finding that the new scan lacks. Two zones that lose their main direction are no better."""

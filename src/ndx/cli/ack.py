@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -11,7 +12,7 @@ from ndx.cli.plain_output import echo_json, echo_lines, format_option
 from ndx.model.errors import NdxError
 from ndx.model.findings import Finding
 from ndx.recommend.state import State
-from ndx.wiring.records import editing, fresh_findings, repair, signed_by, user_name
+from ndx.wiring.records import Desk, fresh_findings, repair, signed_by, user_name
 
 _hashes_argument = click.argument("words", metavar="HASH... [DIR]", nargs=-1)
 _findings_option = click.option(
@@ -60,10 +61,15 @@ def undo_command(words: tuple[str, ...], file: Path | None, output: str) -> None
     prefixes, directory = _split(words)
     if not prefixes:
         raise NdxError("No hash was given.", "`ndx recommend` lists the suppressed findings with their hashes.")
-    with editing(directory) as desk:
-        texts = {entry.hash: entry.text for entry in desk.state.ledger.entries}
-        hashes = list(dict.fromkeys(_entry_hash(prefix, texts, desk.state, directory, file) for prefix in prefixes))
-        desk.keep(desk.state.unacknowledge(frozenset(hashes)))
+    desk = Desk(directory)
+    state = desk.state
+    if state.backlog.past.reverts() or not all(_has_entry(prefix, state) for prefix in prefixes):
+        fresh = fresh_findings(directory, file)
+        seen = state.recommend(fresh.findings, fresh.paths, fresh.source)
+        state = replace(seen, backlog=state.backlog)
+    texts = {entry.hash: entry.text for entry in state.ledger.entries}
+    hashes = list(dict.fromkeys(_entry_hash(prefix, texts, state) for prefix in prefixes))
+    desk.keep(state.unacknowledge(frozenset(hashes)))
     if output == "json":
         echo_json({"unacknowledged": hashes})
     else:
@@ -78,24 +84,27 @@ def _split(words: Sequence[str]) -> tuple[Sequence[str], Path]:
 
 
 def _acknowledge(directory: Path, prefixes: Sequence[str], reason: str, file: Path | None) -> list[Finding]:
-    with editing(directory) as desk:
-        imported = (task for task in desk.state.backlog.open if task.source == "file")
-        known = {finding.hash: finding for task in imported for finding in task.findings}
-        known |= {finding.hash: finding for finding in fresh_findings(directory, file).findings}
-        texts = {digest: finding.text for digest, finding in known.items()}
-        remedy = "`ndx recommend` lists the hashes. For a finding from a file, add --findings FILE."
-        hashes = dict.fromkeys(full_hash(prefix, texts, "finding", remedy) for prefix in prefixes)
-        findings = [known[digest] for digest in hashes]
-        desk.keep(desk.state.acknowledge(findings, "accepted", signed_by(user_name(directory)), reason))
+    desk = Desk(directory)
+    imported = (task for task in desk.state.backlog.open if task.source == "file")
+    known = {finding.hash: finding for task in imported for finding in task.findings}
+    known |= {finding.hash: finding for finding in fresh_findings(directory, file).findings}
+    texts = {digest: finding.text for digest, finding in known.items()}
+    remedy = "`ndx recommend` lists the hashes. For a finding from a file, add --findings FILE."
+    hashes = dict.fromkeys(full_hash(prefix, texts, "finding", remedy) for prefix in prefixes)
+    findings = [known[digest] for digest in hashes]
+    desk.keep(desk.state.acknowledge(findings, "accepted", signed_by(user_name(directory)), reason))
     return findings
 
 
-def _entry_hash(prefix: str, texts: dict[str, str], state: State, directory: Path, file: Path | None) -> str:
+def _has_entry(prefix: str, state: State) -> bool:
+    return any(digest.startswith(prefix.strip().lower()) for digest in state.ledger.by_hash)
+
+
+def _entry_hash(prefix: str, texts: dict[str, str], state: State) -> str:
     """The entry with this hash, or else the one that fuzzily suppresses the finding with it."""
     remedy = "`ndx recommend` lists the suppressed findings with their hashes."
-    if any(digest.startswith(prefix.strip().lower()) for digest in texts):
+    if _has_entry(prefix, state):
         return full_hash(prefix, texts, "acknowledgment", remedy)
-    fresh = fresh_findings(directory, file)
-    hidden = {each.finding.hash: each for each in state.ledger.match(fresh.findings, fresh.paths) if each.entry}
+    hidden = {each.finding.hash: each for each in state.suppressed if each.entry}
     finding_texts = {digest: each.finding.text for digest, each in hidden.items()}
     return hidden[full_hash(prefix, finding_texts, "acknowledgment", remedy)].entry

@@ -14,7 +14,7 @@ from ndx.recommend.grouping import new_tasks
 from ndx.recommend.state import State
 from ndx.report.backlog_json import suppression_document, task_document
 from ndx.report.backlog_text import suppression_lines, task_lines
-from ndx.wiring.records import Desk, Fresh, editing, fresh_findings, signed_by
+from ndx.wiring.records import Desk, Fresh, fresh_findings, signed_by
 
 _MOST_REMARKS = 10
 _EXAMPLES = """\b
@@ -54,8 +54,8 @@ def command(
     """Turn findings into ranked tasks, leaving out the acknowledged ones."""
     gc.disable()  # all that it makes is needed to the end
     click.get_current_context().call_on_close(gc.enable)
-    with editing(directory, locked=accept or acknowledge_completed) as desk:
-        outcome = _run(desk, fresh_findings(directory, file), actionable_only, accept, acknowledge_completed)
+    desk = Desk(directory)
+    outcome = _run(desk, fresh_findings(directory, file), actionable_only, accept, acknowledge_completed)
     if output == "json":
         echo_json(_document(outcome))
     else:

@@ -24,6 +24,7 @@ class Review:
     suppressed: tuple[Suppression, ...]  # added or worse, but acknowledged
     changed_files: frozenset[str] = frozenset()
     verdicts: tuple[Verdict, ...] = ()
+    came_back: frozenset[str] = frozenset()  # the hashes of findings that were fixed once
 
     def failing(self, severity: str) -> list[Finding]:
         """The added and worsened findings of this severity or above; none for "never"."""

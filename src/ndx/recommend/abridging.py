@@ -8,6 +8,7 @@ from zlib import crc32
 from ndx.analyze.naming import file_names
 from ndx.model.backlog import Task
 from ndx.model.findings import Finding
+from ndx.recommend.statuses import set_by_ndx
 
 ELLIPSIS = "..."
 _MAX_NAMES = 6
@@ -20,15 +21,20 @@ def wording_of(tasks: Iterable[Task]) -> dict[tuple[str, str], str]:
     found = {}
     for task in tasks:
         found[_key(task.id, task.reason)] = task.reason
-        found.update({_key(finding.hash, finding.text): finding.text for finding in task.findings})
+        found.update({_key(each.hash, text): text for each in task.findings for text in (each.text, each.doubt)})
     return found
 
 
 def abridged(task: Task, wording: Wording) -> Task:
-    """A completed task keeps its findings' own words and all their names, since its entries are made from them."""
+    """A completed task keeps its findings' own words and all their names, since its entries are made from them.
+
+    So does one that a person holds, which has to be recognized whatever is renamed.
+    """
     findings = tuple(map(_recorded, task.findings))
     if task.status != "completed":
-        findings = tuple(_sampled(finding, wording) for finding in findings)
+        findings = tuple(_as_first_put(finding, wording) for finding in findings)
+    if task.status != "completed" and set_by_ndx(task):
+        findings = tuple(map(_sampled, findings))
     return replace(task, findings=findings, reason=wording.get(_key(task.id, task.reason), task.reason))
 
 
@@ -42,14 +48,19 @@ def _key(owner: str, text: str) -> tuple[str, str]:
 
 
 def _recorded(f: Finding) -> Finding:
-    return Finding(f.hash, f.rule, f.type, f.scope, f.text, f.severity, f.files, f.subjects)
+    about = f.severity, f.files, f.subjects
+    return Finding(f.hash, f.rule, f.type, f.scope, f.text, *about, confidence=f.confidence, doubt=f.doubt)
 
 
-def _sampled(finding: Finding, wording: Wording) -> Finding:
-    text = wording.get(_key(finding.hash, finding.text), finding.text)
+def _as_first_put(finding: Finding, wording: Wording) -> Finding:
+    text, doubt = (wording.get(_key(finding.hash, each), each) for each in (finding.text, finding.doubt))
+    return replace(finding, text=text, doubt=doubt)
+
+
+def _sampled(finding: Finding) -> Finding:
     files = _sample(finding.files)
     subjects = file_names(files) if finding.subjects == file_names(finding.files) else _sample(finding.subjects)
-    return replace(finding, text=text, files=files, subjects=subjects)
+    return replace(finding, files=files, subjects=subjects)
 
 
 def _sample(names: tuple[str, ...]) -> tuple[str, ...]:

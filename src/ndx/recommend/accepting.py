@@ -1,67 +1,123 @@
 """Brings the tasks up to date with fresh findings."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
 
+from ndx.acknowledge.kinship import family_of
+from ndx.acknowledge.matching import Matches
+from ndx.acknowledge.tree import FileTree
 from ndx.model.backlog import Source, Task
 from ndx.model.findings import Finding
-from ndx.recommend.grouping import new_tasks, unused_id
-from ndx.recommend.ranking import priority_of, rank
-from ndx.recommend.statuses import ACKNOWLEDGED, GONE, reopened, set_by_ndx
-from ndx.recommend.succession import predecessors
+from ndx.recommend.grouping import new_tasks, unused_id, usual_group
+from ndx.recommend.ranking import rank
+from ndx.recommend.statuses import (
+    ACKNOWLEDGED,
+    closed_as_gone,
+    has_chosen_priority,
+    is_edited,
+    reopened,
+    resumed,
+    set_by_ndx,
+)
+from ndx.recommend.succession import succession
+from ndx.recommend.titles import title_of
 
 
-def accepted(
-    earlier: Sequence[Task], findings: Sequence[Finding], suppressed: frozenset[str], source: Source
-) -> list[Task]:
-    """`findings` are all that `source` has to be worked on; `suppressed` are the hashes of the acknowledged ones."""
-    settled = [task for task in earlier if not task.is_open and not set_by_ndx(task)]
-    settled_hashes = {digest for task in settled for digest in task.hashes}
-    fresh = sorted(new_tasks((found for found in findings if found.hash not in settled_hashes), source), key=rank)
-    present = frozenset(finding.hash for finding in findings) | suppressed
-    candidates = [task for task in earlier if task.source == source or not present.isdisjoint(task.hashes)]
-    pairs = zip(fresh, predecessors(fresh, candidates, present), strict=True)
-    tasks = {task.id: _left_behind(task, suppressed) if task.source == source else task for task in earlier}
-    carried: set[str] = set()
-    # A task with one of the same findings has the first claim to an id.
-    for task, before in sorted(pairs, key=lambda pair: pair[1] is None or pair[0].hashes.isdisjoint(pair[1].hashes)):
-        if before and before.id not in carried:
-            task_id = before.id
-            carried.add(task_id)
-        else:
-            task_id = unused_id(task, tasks)
-        current = carry_on(before, task) if before else task
-        tasks[task_id] = current if current.id == task_id else replace(current, id=task_id)
-    # A task that we closed makes way when its findings are another's now.
-    wanted = {digest for task in fresh for digest in task.hashes}
-    return [task for task in tasks.values() if not _is_closed_by_ndx(task) or wanted.isdisjoint(task.hashes)]
+class Intake:
+    """One source's findings, on their way into the backlog."""
+
+    def __init__(
+        self, earlier: Sequence[Task], findings: Sequence[Finding], matches: Matches, tree: FileTree, source: Source
+    ) -> None:
+        self._matches, self._source = matches, source
+        self._findings = [each for each in findings if each.actionable and each.hash not in matches.suppressed]
+        self._present = frozenset(finding.hash for finding in findings)
+        self._earlier = {task.id: task for task in earlier}
+        self._heirs = succession(list(map(self._as_held, earlier)), self._findings, self._present, tree, source)
+        self._questions = self._heirs.questions | matches.questions
+
+    def tasks(self, chosen_rules: Collection[str]) -> list[Task]:
+        """Findings of `chosen_rules` share no task with others."""
+        tasks = {task.id: self._left_behind(task) for task in self._earlier.values()}
+        wanted = [each for each in self._findings if not _is_settled(self._heirs.tasks.get(each.hash))]
+        fresh = new_tasks(wanted, self._source, lambda each: (self._group_of(each), each.rule in chosen_rules))
+        pairs = [(task, self._predecessor(task)) for task in sorted(fresh, key=rank)]
+        carried: set[str] = set()
+        # A task with one of the same findings has the first claim to an id.
+        for task, before in sorted(pairs, key=lambda pair: not pair[1] or pair[0].hashes.isdisjoint(pair[1].hashes)):
+            task = self._marked(carry_on(before, task) if before else task, before)
+            if before and before.id not in carried:
+                carried.add(before.id)
+                tasks[task.id] = task if set_by_ndx(task) else self._with_vanished(task, before)
+            else:
+                task = replace(task, id=unused_id(replace(task, id=min(task.hashes)[: len(task.id)]), tasks))
+                tasks[task.id] = task
+        # A task that we closed makes way when its findings are another's now.
+        taken = {self._heirs.earlier.get(finding.hash) for finding in wanted}
+        return [task for task in tasks.values() if not _is_closed_by_ndx(task) or taken.isdisjoint(task.hashes)]
+
+    def _as_held(self, task: Task) -> Task:
+        """A person who marked a task completed did not mean to hide its return."""
+        if task.status == "completed" and not self._matches.came_back.isdisjoint(task.hashes):
+            return reopened(task)
+        return resumed(task)
+
+    def _group_of(self, finding: Finding) -> Hashable:
+        """A person's edit is about the findings that the task had, so no others join them."""
+        before = self._heirs.tasks.get(finding.hash)
+        if finding.hash in self._questions:
+            return finding.hash
+        if before and is_edited(before) and family_of(finding):
+            return before.id, finding.confidence
+        return usual_group(finding)
+
+    def _predecessor(self, task: Task) -> Task | None:
+        found = [self._heirs.tasks[each.hash] for each in task.findings if each.hash in self._heirs.tasks]
+        return max(found, key=lambda other: (other.is_open, not other.hashes.isdisjoint(task.hashes)), default=None)
+
+    def _marked(self, task: Task, before: Task | None) -> Task:
+        was_fixed = before is not None and (before.came_back or before.status == "completed")
+        return replace(
+            task,
+            came_back=was_fixed or not self._matches.came_back.isdisjoint(task.hashes),
+            got_worse=not self._matches.got_worse.isdisjoint(task.hashes),
+            question=self._questions.get(task.findings[0].hash, "") if set_by_ndx(task) else "",
+        )
+
+    def _with_vanished(self, task: Task, before: Task) -> Task:
+        """A task that a person holds keeps the findings that have vanished, since they may return."""
+        accounted = self._present.union(self._heirs.earlier.values())
+        return replace(task, findings=(*task.findings, *(f for f in before.findings if f.hash not in accounted)))
+
+    def _left_behind(self, task: Task) -> Task:
+        """What becomes of a task that no fresh one carries on."""
+        if task.source != self._source:
+            return task
+        if task.is_open and not task.hashes.isdisjoint(self._matches.suppressed):
+            return replace(task, status="closed", reason=ACKNOWLEDGED, question="", requested=False)
+        if task.is_open:
+            return closed_as_gone(task)
+        if not _is_settled(self._as_held(task)):
+            return task
+        heirs = [each for each in self._findings if (own := self._heirs.tasks.get(each.hash)) and own.id == task.id]
+        if all(finding.hash in task.hashes for finding in heirs):
+            return task
+        return self._with_vanished(replace(task, title=title_of(heirs), findings=tuple(heirs)), task)
 
 
 def carry_on(before: Task, fresh: Task) -> Task:
     """The fresh findings, with what people did to the earlier task."""
     same = fresh.hashes == before.hashes
+    is_chosen = has_chosen_priority(before)
     if set_by_ndx(before) and not (before.status == "blocked" and same):
         before = reopened(before)
-    priority = before.priority if has_chosen_priority(before) else fresh.priority
+    priority = before.priority if is_chosen else fresh.priority
     title = before.title if same and before.title else fresh.title
     return replace(before, title=title, priority=priority, findings=fresh.findings, source=fresh.source)
 
 
-def reconciled(ours: Task, theirs: Task) -> Task:
-    """One task as two branches have it: a person's word comes first, then the further progress, then ours."""
-    ahead = max(ours, theirs, key=lambda task: (not set_by_ndx(task), not task.is_open, task.status == "blocked"))
-    priority = max(ours, theirs, key=has_chosen_priority).priority
-    return replace(ahead, priority=priority, notes={**theirs.notes, **ours.notes})
-
-
-def has_chosen_priority(task: Task) -> bool:
-    return task.priority != priority_of(task.findings)
-
-
-def _left_behind(task: Task, suppressed: frozenset[str]) -> Task:
-    if not task.is_open:
-        return task
-    return replace(task, status="closed", reason=GONE if suppressed.isdisjoint(task.hashes) else ACKNOWLEDGED)
+def _is_settled(task: Task | None) -> bool:
+    return task is not None and not task.is_open and not set_by_ndx(task)
 
 
 def _is_closed_by_ndx(task: Task) -> bool:

@@ -20,6 +20,10 @@ def task_document(task: Task) -> dict[str, Any]:
         "priority": task.priority,
         "status": task.status,
         "reason": task.reason,
+        "cameBack": task.came_back,
+        "gotWorse": task.got_worse,
+        "doubt": task.doubt,
+        "requested": task.requested,
         "findings": findings,
     }
 
@@ -31,5 +35,6 @@ def suppression_document(suppression: Suppression) -> dict[str, Any]:
         "score": round(suppression.score, 3),
         "entry": suppression.entry,
         "reason": suppression.reason,
+        "resolution": suppression.resolution,
         "cameBack": suppression.came_back,
     }

@@ -12,6 +12,12 @@ def task_lines(task: Task, with_findings: bool) -> Iterator[str]:
     yield f"{task.id}  {task.priority:<8}  {task.status:<9}  {task.title}"
     if task.reason:
         yield f"  - {task.reason}"
+    if task.is_open and task.came_back:
+        yield "  - It was fixed once, and came back."
+    if task.is_open and task.got_worse:
+        yield "  - It is worse than when it was acknowledged."
+    if task.is_open and task.doubt:
+        yield f"  - Waits for `ndx work --task {task.id}` or `ndx ack`: {task.doubt}"
     if with_findings:
         yield from (f"  {finding.hash}  {finding.text}" for finding in task.findings[:_MOST_FINDINGS])
         if len(task.findings) > _MOST_FINDINGS:

@@ -29,7 +29,7 @@ def review_comment(review: Review, links: Links, head: str) -> str:
 def review_lines(review: Review) -> Iterator[str]:
     for label, findings in _kinds(review).items():
         for finding in findings:
-            yield f"{label}  {finding.severity}  {finding.rule}  {finding.hash}"
+            yield f"{label}  {finding.severity}  {finding.rule}  {finding.hash}{_mark(review, finding)}"
             yield f"  {finding.text}"
             if label in ("added", "worse"):
                 yield from (f"    {path}:{line}  {note}".rstrip() for path, line, note in finding.locations[:4])
@@ -45,8 +45,13 @@ def review_document(review: Review) -> dict[str, Any]:
             {"finding": finding_document(each.finding), "match": each.match, "score": each.score, "entry": each.entry}
             for each in review.suppressed
         ],
+        "cameBack": [each.hash for each in (*review.added, *review.worse) if each.hash in review.came_back],
         "claims": [{"cycle": each.cycle, "text": each.text, "holds": each.holds} for each in review.verdicts],
     }
+
+
+def _mark(review: Review, finding: Finding) -> str:
+    return " (it was fixed once, and came back)" if finding.hash in review.came_back else ""
 
 
 def _kinds(review: Review) -> dict[str, tuple[Finding, ...]]:
@@ -54,8 +59,10 @@ def _kinds(review: Review) -> dict[str, tuple[Finding, ...]]:
 
 
 def _comment(review: Review, links: Links, head: str, most: int) -> str:
-    new = [f"{each.severity}: {finding_line(each, links, head)} {code(each.hash)}" for each in review.added]
-    worse = [f"{each.severity}: {finding_line(each, links, head)} {code(each.hash)}" for each in review.worse]
+    new, worse = (
+        [f"{each.severity}: {finding_line(each, links, head)} {code(each.hash)}{_mark(review, each)}" for each in some]
+        for some in (review.added, review.worse)
+    )
     rules = dict.fromkeys(finding.rule for finding in (*review.added, *review.worse))
     sections = {
         "Added": new,

@@ -8,7 +8,6 @@ from pathlib import Path
 from ndx.adapters.disk.files import MEGABYTE
 from ndx.adapters.git.checkout.checkout import GitCheckout, open_checkout
 from ndx.adapters.state.config_file import read_config
-from ndx.adapters.state.record_files import RecordFiles
 from ndx.analyze.scan import Scan
 from ndx.analyze.wording import counted
 from ndx.execute.agent.fixer import Agent
@@ -26,9 +25,9 @@ from ndx.recommend.state import State
 from ndx.report.commit_message import commit_message
 from ndx.wiring.agents import configured_agent, configured_analyzers
 from ndx.wiring.options import Declined, HealOptions
-from ndx.wiring.records import signed_by
+from ndx.wiring.records import Desk, signed_by
 from ndx.wiring.scanning import scan_directory
-from ndx.wiring.selection import check_options, wanted_tasks
+from ndx.wiring.selection import check_options, opening_state, wanted_tasks
 
 __all__ = ["Declined", "HealOptions", "heal"]
 
@@ -57,31 +56,28 @@ class _Run:
         self._options = options
         self._checkout = checkout
         self._progress = progress
-        self._store = RecordFiles(directory)
+        self._desk = Desk(directory)
 
     @cached_property
     def _shell(self) -> Shell:
         return self._checkout.shell(self._options.env, self._options.deadline)
 
     def heal(self, fixers: Sequence[Fixer] | None) -> HealResult:
-        options, records = self._options, self._store.load()
+        options, listed = self._options, {task.id for task in self._desk.state.backlog.tasks}
         self._progress(begins("Analyze", "Scanning"))
         scan = scan_directory(self._directory) if options.capture_only else self._scan_private_checkout()
-        state = State.of(records, scan.code.config)
-        for finding, reason, by in options.declined:
-            state = state.acknowledge([finding], "declined", signed_by(by), reason)
-        state = state.recommend(scan.findings, scan.code.paths)
+        state = opening_state(self._desk.state, scan, options)
         tasks = counted(len(state.backlog.open), "open task")
         self._progress(begins("Recommend", f"{counted(scan.figures.files, 'file')}, {tasks}"))
         if options.capture_only:
             return self._capture(scan, state)
-        if options.execute_only and not options.task and not records.tasks:
+        if options.execute_only and not options.task and not listed:
             return self._idle(scan, state, "The PRD has no tasks. `ndx recommend --accept` fills it.")
         try:
             hench = self._hench(scan.code, self._fixers(scan.code) if fixers is None else fixers)
         except OutOfTimeError:
             return self._idle(scan, state, OUT_OF_TIME)
-        return self._fix(scan, state, hench, listed={task.id for task in records.tasks})
+        return self._fix(scan, state, hench, listed)
 
     def _scan_private_checkout(self) -> Scan:
         scan = scan_directory(self._checkout.directory, cached_as=self._directory)
@@ -94,7 +90,8 @@ class _Run:
     def _fix(self, scan: Scan, state: State, hench: Hench, listed: set[str]) -> HealResult:
         if hench.gate.analyzers:
             state = replace(state, backlog=replace(state.backlog, sources=("scan", "file")))
-        loop = Loop(scan, state, hench, self._commit, None if self._options.execute_only else lambda: signed_by("ndx"))
+        sign = None if self._options.execute_only else lambda: signed_by("ndx")
+        loop = Loop(scan, state, hench, self._commit, sign, self._desk.saved_edits)
         stopped, notes = self._run(loop, listed)
         return replace(
             self._idle(loop.scan, loop.state, stopped),
@@ -112,7 +109,7 @@ class _Run:
         try:
             stopped = loop.run(self._options.cycles, wanted)
             # The reasons why the other tasks stay open were found after the last commit, and belong in its PRD.
-            commit = self._checkout.amend(self._store.render(loop.state.records), self._store.originals)
+            commit = self._checkout.amend(self._desk.render(self._desk.caught_up(loop.state)), self._desk.seen)
             if commit and loop.cycles:
                 loop.cycles[-1] = replace(loop.cycles[-1], commit=commit)
             if loop.hench.agent and loop.hench.agent.misconfigured:
@@ -129,7 +126,7 @@ class _Run:
 
     def _fixers(self, code: Codebase) -> list[Fixer]:
         agent = configured_agent(self._options, code.config.agent, self._shell, self._checkout, self._progress)
-        return [*codemods(self._options.fixers or FIXER_NAMES), *([agent] if agent else [])]
+        return [*codemods(self._options.fixers or FIXER_NAMES, self._shell), *([agent] if agent else [])]
 
     def _hench(self, code: Codebase, fixers: Sequence[Fixer]) -> Hench:
         gate = Gate.of(code, self._options.checks, self._shell, self._checkout, self._progress)
@@ -138,8 +135,8 @@ class _Run:
         return Hench(fixers, gate, self._checkout, self._progress, self._options.deadline, self._options.restrictions)
 
     def _commit(self, cycle: Cycle, state: State) -> Cycle:
-        files = self._store.render(state.records)
-        commit = self._checkout.commit(cycle.patch, files, commit_message(cycle), self._store.originals)
+        files = self._desk.render(state)
+        commit = self._checkout.commit(cycle.patch, files, commit_message(cycle), self._desk.seen)
         title = cycle.patch.title or cycle.task.title
         step: Step = "Execute" if self._options.execute_only else "Acknowledge"
         self._progress(begins(step, f"Cycle {cycle.number} is verified: {title}"))
@@ -147,7 +144,7 @@ class _Run:
 
     def _capture(self, scan: Scan, state: State) -> HealResult:
         if not self._options.dry_run:
-            self._store.save(state.records)
+            self._desk.keep(state)
         verb = "would hold" if self._options.dry_run else "holds"
         listed = counted(sum(task.is_open for task in state.backlog.listed), "open task")
         return self._idle(scan, state, f"Captured only; the PRD {verb} {listed}.")

@@ -1,17 +1,16 @@
 """Rex's steps for the commands that run them by hand, joined to the disk."""
 
 import getpass
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
 from ndx.acknowledge.entry import Signature
-from ndx.adapters.git.checkout.exclusion import only_run
-from ndx.adapters.git.checkout.repository import Repository
 from ndx.adapters.git.listing import list_files
+from ndx.adapters.git.past import GitPast
+from ndx.adapters.git.queries import ask_git
 from ndx.adapters.state.config_file import read_config
 from ndx.adapters.state.conflicts import repair_conflicts
 from ndx.adapters.state.findings_file import read_findings
@@ -19,7 +18,7 @@ from ndx.adapters.state.record_files import RecordFiles
 from ndx.model.backlog import Source
 from ndx.model.errors import NdxError
 from ndx.model.findings import Finding
-from ndx.recommend.accepting import reconciled
+from ndx.recommend.edits import SavedEdits, reconciled
 from ndx.recommend.state import State
 
 
@@ -34,9 +33,7 @@ class Fresh:
 
 def fresh_findings(directory: Path, file: Path | None) -> Fresh:
     if file:
-        findings = read_findings(file, directory)
-        has_files = any(finding.files for finding in findings)
-        return Fresh(findings, tuple(list_files(directory).paths) if has_files else (), "file")
+        return Fresh(read_findings(file, directory), tuple(list_files(directory).paths), "file")
     from ndx.wiring.scanning import scan_directory  # slow to import
 
     scan = scan_directory(directory)
@@ -44,26 +41,45 @@ def fresh_findings(directory: Path, file: Path | None) -> Fresh:
 
 
 class Desk:
-    """One folder's state, and the way to keep a new one."""
+    """One folder's state, and the way to keep a new one without losing what people save meanwhile."""
 
     def __init__(self, directory: Path) -> None:
         self._store = RecordFiles(_folder(directory))
-        self.state = State.of(self._store.load(), read_config(directory))
+        self._past = GitPast(directory)
+        self._branch = self._past.branch
+        self.state = State.of(self._store.load(), read_config(directory), self._past)
+
+    @property
+    def seen(self) -> Mapping[str, bytes]:
+        """The files as they were last read."""
+        return self._store.originals
+
+    def saved_edits(self) -> SavedEdits | None:
+        """Since the last reading. A half-saved file waits for the next, and another branch's files are no edits."""
+        store = RecordFiles(self._store.directory)
+        with suppress(NdxError):
+            if store.originals != self.seen and self._past.branch == self._branch:
+                edits, self._store = SavedEdits(self._store.load(), store.load()), store
+                return edits
+        return None
+
+    def caught_up(self, state: State) -> State:
+        return edits.applied(state) if (edits := self.saved_edits()) else state
+
+    def render(self, state: State) -> dict[str, bytes]:
+        """For a commit."""
+        return self._store.render(state.records, for_commit=True)
 
     def keep(self, state: State) -> None:
+        state = self.caught_up(state)
+        if RecordFiles(self._store.directory).originals != self.seen:
+            raise NdxError("A file in .rex/ changed while ndx was running.", "Nothing was written. Run it again.")
         self._store.save(state.records)
-
-
-@contextmanager
-def editing(directory: Path, locked: bool = True) -> Iterator[Desk]:
-    with _alone(directory) if locked else nullcontext():
-        yield Desk(directory)
 
 
 def repair(directory: Path) -> list[str]:
     """The files whose merge conflicts were resolved."""
-    with _alone(directory):
-        return repair_conflicts(RecordFiles(_folder(directory)), reconciled)
+    return repair_conflicts(RecordFiles(_folder(directory)), reconciled)
 
 
 def signed_by(name: str) -> Signature:
@@ -71,31 +87,11 @@ def signed_by(name: str) -> Signature:
 
 
 def user_name(directory: Path) -> str:
-    repository = _repository(directory)
-    if repository and (name := repository.attempt("config", "user.name").stdout.strip()):
-        return name.decode(errors="replace")
+    if name := ask_git(directory, "config", "user.name").strip():
+        return name.encode(errors="surrogateescape").decode(errors="replace")
     with suppress(KeyError, OSError):  # a container's user need not have a name
         return getpass.getuser()
     return "user"
-
-
-@contextmanager
-def _alone(directory: Path) -> Iterator[None]:
-    """A run of the loop would write its own copy of the state over ours, so take its lock."""
-    repository = _repository(directory)
-    if repository is None or os.name != "posix":
-        yield
-        return
-    (repository.git_folder / "ndx").mkdir(exist_ok=True)
-    with only_run(repository.git_folder / "ndx" / "lock"):
-        yield
-
-
-def _repository(directory: Path) -> Repository | None:
-    try:
-        return Repository.around(directory)
-    except NdxError:
-        return None
 
 
 def _folder(directory: Path) -> Path:

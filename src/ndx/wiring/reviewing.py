@@ -1,15 +1,18 @@
 """Compares two versions of a project. Nothing of either is run."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from ndx.acknowledge.ledger import Ledger
+from ndx.adapters.git.past import GitPast
 from ndx.adapters.state.config_file import read_config
 from ndx.adapters.state.record_files import RecordFiles
 from ndx.analyze.compare import Comparison, compare
 from ndx.analyze.moves import with_moves
 from ndx.analyze.scan import Scan
 from ndx.analyze.scanner import collector_paused, scan
+from ndx.model.errors import NdxError
 from ndx.model.review import Review, Verdict
 from ndx.publish.record import Record
 from ndx.wiring.scanning import read_codebase
@@ -24,9 +27,12 @@ def review_change(old: Path, new: Path, record: Record | None = None, new_is_tem
         after = scan(read_codebase(new, config, use_cache=not new_is_temporary))
     change = with_moves(before.code, after.code, None)
     comparison = compare(before, after, change)
-    matches = Ledger(RecordFiles(new).load().acknowledgments).match(after.findings, after.code.paths)
+    matches = _ledger(old, new, before, after).match(
+        after.findings, after.code.paths, past=GitPast(new, change.moved_files)
+    )
     # One that was fixed and is brought back is just what a review is for.
-    suppressed = [m for m in matches if not m.came_back and m.finding in (*comparison.new, *comparison.worse)]
+    covered = (matches.suppressed.get(finding.hash) for finding in (*comparison.new, *comparison.worse))
+    suppressed = [each for each in covered if each and not each.came_back]
     hidden = {each.finding.hash for each in suppressed}
     return Review(
         added=tuple(finding for finding in comparison.new if finding.hash not in hidden),
@@ -34,9 +40,19 @@ def review_change(old: Path, new: Path, record: Record | None = None, new_is_tem
         removed=comparison.gone,
         reduced=comparison.smaller,
         suppressed=tuple(suppressed),
+        came_back=frozenset(matches.came_back),
         changed_files=frozenset(change.files),
         verdicts=tuple(_verdicts(record, comparison, after)) if record else (),
     )
+
+
+def _ledger(old: Path, new: Path, before: Scan, after: Scan) -> Ledger:
+    """An entry that does not say how bad its finding was accepts no more than the base had, unless it is new."""
+    ledger = Ledger(RecordFiles(new).load().acknowledgments)
+    with suppress(NdxError):  # the change may be the one that mends the file
+        known = Ledger(RecordFiles(old).load().acknowledgments)
+        return ledger.with_extents((finding for finding in before.findings if finding.hash in known), after.findings)
+    return ledger
 
 
 def _verdicts(record: Record, comparison: Comparison, after: Scan) -> Iterator[Verdict]:

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ndx.acknowledge.prefixes import full_hash
+from ndx.adapters.git.past import GitPast
 from ndx.adapters.state.record_files import RecordFiles
 from ndx.analyze.scan import Scan
 from ndx.model.backlog import Task
@@ -14,13 +15,14 @@ from ndx.model.findings import Finding
 from ndx.model.preview import Preview, Prospect
 from ndx.model.progress import Progress
 from ndx.recommend.state import State
-from ndx.recommend.statuses import is_workable
+from ndx.recommend.statuses import set_by_ndx
 from ndx.wiring.scanning import scan_directory
 
 
 def recommended(directory: Path, scan: Scan) -> State:
     """As a run would find things. Nothing is written."""
-    return State.of(RecordFiles(directory).load(), scan.code.config).recommend(scan.findings, scan.code.paths)
+    state = State.of(RecordFiles(directory).load(), scan.code.config, GitPast(directory))
+    return state.recommend(scan.findings, scan.code.paths)
 
 
 def explain(directory: Path, prefix: str, progress: Progress) -> Prospect:
@@ -64,7 +66,7 @@ class Triage:
                 finding,
                 has_codemod=any(fixer.handles(finding.rule) for fixer in self._codemods),
                 task=(task := self._tasks.get(finding.hash)),
-                held=task is not None and not is_workable(task),
+                held=task is not None and not (task.is_open and set_by_ndx(task)),
                 suppression=suppressions.get(finding.hash),
             )
             for finding in findings

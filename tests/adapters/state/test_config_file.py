@@ -139,7 +139,7 @@ def laughs(levels):
         ("kind: app\n---\nchecks: a", "line 3: a second YAML document"),
         ("kind: app\nchecks: a\x07", "line 2: it has a control character"),
         ("layers: &a [*a]", "no value above has that anchor"),
-        pytest.param("layers: " + "[" * 100_000, "line 1: it is nested more than 50 deep", id="deep"),
+        pytest.param("layers: " + "[" * 60 + "]" * 60, "line 1: it is nested more than 50 deep", id="deep"),
         pytest.param(laughs(30), "line 6: its aliases stand for more than 100,000 values", id="aliases"),
     ],
 )

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import resource
 from dataclasses import replace
 from pathlib import Path
@@ -47,7 +48,7 @@ def test_version_1_opens_whole(clean):
         ("0e451234", "medium", "completed", "file", {}),
     ]
     assert [task.findings[0].subjects for task in clean.tasks] == [("cart.py", "orders.py"), ("cart.py:total",), ()]
-    [found] = Ledger(clean.acknowledgments).match([dead("store/tax.py", "legacy")])
+    [found] = Ledger(clean.acknowledgments).match([dead("store/tax.py", "legacy")], source="file").suppressed.values()
     assert (found.entry, found.came_back) == ("0a1b2c3d4e5f", True)
 
 
@@ -66,7 +67,7 @@ def test_encodings_and_crlf_are_read_and_left_alone(tmp_path, clean, encoding):
 @pytest.mark.parametrize(
     ("path", "old", "new"),
     [
-        (PRD, "status: deferred", "Status: Deferred  # until March"),
+        (PRD, "status: deferred", "Status: Deferred"),
         (PRD, "status: completed", "status: done"),
         (PRD, "priority: low", "priority:\t'LOW'"),
         (PRD, "\n  ", "\n\t"),
@@ -138,8 +139,47 @@ def test_a_write_keeps_the_style_the_mode_the_name_and_the_neighbours(tmp_path, 
     RecordFiles(tmp_path).save(changed)
     assert RecordFiles(tmp_path).load() == changed
     assert sorted(files_on_disk(tmp_path / ".rex")) == ["acknowledged-findings.json", "prd.json", "prd.yaml"]
-    assert (tmp_path / ACKS).read_bytes().replace(b',\r\n\t\t{\r\n\t\t\t"hash": "b"\r\n\t\t}', b"") == styled
+    assert (tmp_path / ACKS).read_bytes().replace(b',\r\n\t\t{"hash": "b"}', b"") == styled
     assert (tmp_path / ACKS).stat().st_mode & 0o777 == 0o600
+
+
+def commented(text, mark):
+    """With a comment above and behind every line."""
+    lines = text.splitlines()
+    indents = [line.removesuffix(line.lstrip(" ")) for line in lines]
+    return "".join(
+        f"{indent}{mark} above {number}.\n{line}  {mark} behind {number}.\n" if line and line[0] != "#" else f"{line}\n"
+        for number, (indent, line) in enumerate(zip(indents, lines, strict=True))
+    )
+
+
+@pytest.mark.parametrize("compact", [False, True])
+def test_comments_stay_where_they_are_when_a_task_changes(clean, compact):
+    text = commented(PrdDocument().render(clean.tasks, compact), "#")
+    document = PrdDocument.parse(SavedText(PRD, text))
+    tasks = [replace(task, status="pending") if task.status == "blocked" else task for task in document.tasks]
+    assert document.render(tasks) == text.replace("status: blocked", "status: pending")
+
+
+def test_a_hash_sign_in_a_value_is_no_comment():
+    text = SAMPLES[PRD].replace(
+        "owner: payments", "owner: 'é #1' # real\n  log: | # too\n    # text\n  url: a#b\n  # last"
+    )
+    task = PrdDocument.parse(SavedText(PRD, text)).tasks[0]
+    assert [comment.text for comment in task.comments] == ["# real", "# too", "# last"]
+
+
+@pytest.mark.parametrize("kept", [slice(0), slice(1, None), slice(None, None, -1)])
+@pytest.mark.parametrize("start", ['"version": 1,', ""])
+def test_no_comment_is_lost_whatever_is_removed_or_reordered(tmp_path, kept, start):
+    files = {PRD: commented(SAMPLES[PRD], "#"), ACKS: commented(SAMPLES[ACKS].replace('"version": 1,', start), "//")}
+    records = load(tmp_path, files)
+    entries = [entry | {"reason": "new"} for entry in records.acknowledgments[kept]]
+    RecordFiles(tmp_path).save(Records((*entries, {"hash": "b"}), records.tasks[kept]))
+    assert RecordFiles(tmp_path).load().acknowledgments == (*entries, {"hash": "b"})
+    for path, text in files.items():
+        found = [sorted(re.findall(r"(?:above|behind) \d+", each)) for each in (text, (tmp_path / path).read_text())]
+        assert found[0] == found[1]
 
 
 def test_rendering_writes_nothing_and_nothing_makes_no_file(tmp_path, clean):
@@ -192,9 +232,9 @@ seeded = settings(derandomize=True, deadline=None, max_examples=150)
 
 
 @seeded
-@given(st.lists(tasks, max_size=3, unique_by=lambda task: task.id), st.sampled_from([b"", b"\r\n"]))
-def test_any_tasks_survive_a_round_trip(some, style):
-    saved = SavedText.decode(PRD, encode_like(style, PrdDocument().render(some)))
+@given(st.lists(tasks, max_size=3, unique_by=lambda task: task.id), st.sampled_from([b"", b"\r\n"]), st.booleans())
+def test_any_tasks_survive_a_round_trip(some, style, compact):
+    saved = SavedText.decode(PRD, encode_like(style, PrdDocument().render(some, compact)))
     assert PrdDocument.parse(saved).tasks == tuple(some)
 
 

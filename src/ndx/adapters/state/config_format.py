@@ -21,7 +21,7 @@ _COMMAND_LISTS = ("checks", "agent.analyzers")
 
 
 def config_from(saved: SavedText) -> Config:
-    root = parse_yaml(saved)
+    root, _ = parse_yaml(saved)
     if root is None:
         return Config()
     return msgspec.convert(_ConfigValues(saved).value(root, types.type_info(Config), ""), Config)

@@ -1,13 +1,13 @@
 """Unites both sides of a merge conflict in the acknowledgments or the PRD."""
 
-import json
 import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from ndx.adapters.state.acknowledgments_format import AcknowledgmentsDocument
+from ndx.adapters.state.acknowledgments_format import AcknowledgmentsDocument, identity
 from ndx.adapters.state.prd_format import PrdDocument
 from ndx.adapters.state.record_files import RecordFiles, encode_like
+from ndx.adapters.state.saved.json_layout import FindingsLayout
 from ndx.adapters.state.saved.rex_folder import write_atomically
 from ndx.adapters.state.saved.text import SavedText
 from ndx.model.backlog import Task
@@ -51,22 +51,24 @@ def _sides(saved: SavedText) -> tuple[SavedText, SavedText]:
 
 def _unite_acknowledgments(ours: AcknowledgmentsDocument, theirs: AcknowledgmentsDocument) -> str:
     entries = list(ours.entries)
-    positions = {_identity(entry): position for position, entry in enumerate(entries)}
+    positions = {identity(entry): position for position, entry in enumerate(entries)}
     for entry in theirs.entries:
-        position = positions.get(_identity(entry))
+        position = positions.get(identity(entry))
         if position is None:
             entries.append(entry)
         elif isinstance(own := entries[position], dict) and isinstance(entry, dict):
             entries[position] = {**own, **{key: value for key, value in entry.items() if key not in own}}
-    return replace(ours, top={**theirs.top, **ours.top}).render(entries)
-
-
-def _identity(entry: object) -> str:
-    return json.dumps(entry.get("hash") or entry if isinstance(entry, dict) else entry, sort_keys=True)
+    ours = replace(ours, text=re.sub(r"(?m)^\n", "", ours.text))  # the other side's lines were left blank
+    if theirs.top.keys() - ours.top.keys():
+        ours = replace(ours, top={**theirs.top, **ours.top}).standard()
+    comments = (comment for comment in FindingsLayout(theirs.text).comments if comment not in ours.text)
+    return "".join(f"{comment}\n" for comment in comments) + ours.render(entries)
 
 
 def _unite_prds(reconcile: Reconcile, ours: PrdDocument, theirs: PrdDocument) -> str:
     tasks = {task.id: task for task in ours.tasks}
     for task in theirs.tasks:
         tasks[task.id] = reconcile(tasks[task.id], task) if task.id in tasks else task
-    return replace(ours, notes={**theirs.notes, **ours.notes}).render(list(tasks.values()))
+    comments = tuple(dict.fromkeys(ours.comments + theirs.comments))
+    both = PrdDocument(tuple(tasks.values()), {**theirs.notes, **ours.notes}, comments, ours.one_line | theirs.one_line)
+    return both.render(list(tasks.values()))

@@ -5,9 +5,10 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from ndx.adapters.state.foreign_findings import foreign_finding, names_in, relative_path
+from ndx.adapters.state.foreign_findings import foreign_finding, names_in, relative_path, with_distinct_hashes
 from ndx.adapters.state.sarif_format import sarif_findings
-from ndx.adapters.state.saved.json_values import key_for, line_of_object, parse_json
+from ndx.adapters.state.saved.json_layout import FindingsLayout
+from ndx.adapters.state.saved.json_values import key_for, parse_json
 from ndx.adapters.state.saved.text import SavedText, did_you_mean, quoted, read_limited
 from ndx.model.findings import SEVERITIES, Finding, Location, Severity
 from ndx.model.patch import Symbol
@@ -47,9 +48,13 @@ def parse_findings(data: bytes, name: str, directory: Path) -> tuple[Finding, ..
             finding = _finding(value, directory)
         except _UnreadableError as error:
             cause, remedy = error.args
-            raise saved.error(line_of_object(saved, document, value), f"finding {number} {cause}", remedy) from None
+            raise saved.error(_line_of(saved, number), f"finding {number} {cause}", remedy) from None
         findings[finding.hash, finding.text] = finding
-    return tuple(findings.values())
+    return with_distinct_hashes(list(findings.values()))
+
+
+def _line_of(saved: SavedText, number: int) -> int:
+    return next((item.line for item in FindingsLayout(saved.text).items[number - 1 :]), 0)
 
 
 class _UnreadableError(Exception):
@@ -82,8 +87,11 @@ def _finding(value: object, directory: Path) -> Finding:
             subjects=_texts(given, "subjects"),
             locations=(Location(home, int(line[1])),) if line else (),
             symbols=tuple(symbols),
+            confidence="likely" if given.get("confidence") == "likely" else "certain",
+            doubt=doubt if isinstance(doubt := given.get("doubt"), str) else "",
         ),
         zones=_texts(given, "zones"),
+        names_its_code="symbols" in given or "subjects" in given,
     )
 
 

@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -10,17 +11,35 @@ from pathlib import Path
 
 from ndx.adapters.state.saved.rex_folder import repository_of
 from ndx.model.findings import Finding, finding_hash
+from ndx.model.text_names import names_of
 
 _HASH = re.compile(r"[0-9a-fA-F]{12}")
 _QUOTED_NAME = re.compile(r"""([`'"])((?!\d)[\w$][\w$.]{0,200})\1""")
 
 
-def foreign_finding(finding: Finding, zones: Sequence[str] = ()) -> Finding:
+def foreign_finding(finding: Finding, zones: Sequence[str] = (), names_its_code: bool = False) -> Finding:
     """A hash of our own form, and subjects, are kept if it has them."""
     names = [f"{posixpath.basename(path)}:{name}" for path, name in finding.symbols]
     subjects = finding.subjects or tuple(sorted({*map(posixpath.basename, finding.files), *names}))
-    digest = finding.hash.lower() if _HASH.fullmatch(finding.hash) else _hash(finding, zones)
-    return replace(finding, hash=digest, subjects=subjects)
+    if _HASH.fullmatch(finding.hash):
+        return replace(finding, hash=finding.hash.lower(), subjects=subjects)
+    # One rule may be broken in several functions of a file, which the text names without quotes.
+    has_only_text = finding.rule and (finding.files or zones) and not names_its_code
+    unquoted = names_of(finding.text).definitions - {name.lower() for _, name in finding.symbols}
+    return replace(finding, hash=_hash(finding, [*zones, *(unquoted if has_only_text else ())]), subjects=subjects)
+
+
+def with_distinct_hashes(findings: Sequence[Finding]) -> tuple[Finding, ...]:
+    """Where one hash stands for different words, an acknowledgment of one finding would hide the others."""
+    wordings = defaultdict(set)
+    for finding in findings:
+        wordings[finding.hash].add(without_numbers(finding.text))
+    return tuple(
+        replace(each, hash=finding_hash(each.hash, [without_numbers(each.text)]))
+        if len(wordings[each.hash]) > 1
+        else each
+        for each in findings
+    )
 
 
 def _hash(finding: Finding, zones: Sequence[str]) -> str:

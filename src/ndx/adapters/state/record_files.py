@@ -1,5 +1,6 @@
 """The acknowledgments and the PRD of one folder, on disk."""
 
+import os
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -8,13 +9,13 @@ from ndx.adapters.state.acknowledgments_format import AcknowledgmentsDocument
 from ndx.adapters.state.prd_format import PrdDocument
 from ndx.adapters.state.saved.rex_folder import read_file, refuse_links, write_atomically, yaml_path
 from ndx.adapters.state.saved.text import SavedText
-from ndx.model.records import ACKNOWLEDGMENTS_PATH, PRD_PATH, Records
+from ndx.model.records import ACKNOWLEDGMENTS_PATH, GITATTRIBUTES, GITATTRIBUTES_PATH, PRD_PATH, Records
 
 MAX_MEGABYTES = 32
 
 
 class RecordFiles:
-    """A `RecordStore`. It reads the files once, when it is first asked; make another to read them again."""
+    """It reads the files once, when it is first asked; make another to read them again."""
 
     def __init__(self, directory: Path) -> None:
         self.directory = directory
@@ -26,14 +27,21 @@ class RecordFiles:
     def load(self) -> Records:
         return Records(self._acknowledgments.entries, self._prd.tasks)
 
-    def render(self, records: Records) -> dict[str, bytes]:
-        """What has not changed keeps its bytes; what has keeps its line ends."""
+    def render(self, records: Records, for_commit: bool = False) -> dict[str, bytes]:
+        """What has not changed keeps its bytes; what has keeps its line ends. No empty file is made.
+
+        A commit's reviewer is there for the code: tasks take one line each, and GitHub folds the files.
+        """
         files, loaded = dict(self.originals), self.load()
         if records.acknowledgments != loaded.acknowledgments:
             text = self._acknowledgments.render(records.acknowledgments)
             files[ACKNOWLEDGMENTS_PATH] = encode_like(files.get(ACKNOWLEDGMENTS_PATH, b""), text)
         if records.tasks != loaded.tasks:
-            files[self.prd_path] = encode_like(files.get(self.prd_path, b""), self._prd.render(records.tasks))
+            files[self.prd_path] = encode_like(
+                files.get(self.prd_path, b""), self._prd.render(records.tasks, for_commit)
+            )
+        if for_commit and files and not os.path.lexists(self.directory / GITATTRIBUTES_PATH):
+            files[GITATTRIBUTES_PATH] = GITATTRIBUTES
         return files
 
     def save(self, records: Records) -> None:

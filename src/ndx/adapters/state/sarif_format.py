@@ -161,7 +161,7 @@ def _finding(result: _Result, rule: _Rule, locations: tuple[Location, ...]) -> F
         # A linter reports one rule many times in a file. Where it names no code, its words tell them apart.
         symbols=symbols or (Symbol(home, without_numbers(text)),),
     )
-    return replace(foreign_finding(finding), symbols=symbols)
+    return replace(foreign_finding(finding, names_its_code=any(logical) or not symbols), symbols=symbols)
 
 
 def _text(message: _Message, rule: _Rule) -> str:

@@ -1,6 +1,6 @@
 """Bytes to text, and the errors that name a place in it."""
 
-import codecs
+import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,11 +8,6 @@ from pathlib import Path
 
 from ndx.model.errors import NdxError
 
-# UTF-32 comes first, since its little-endian mark starts with UTF-16's.
-_MARKS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-)
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 
 
@@ -24,7 +19,7 @@ class SavedText:
 
     @classmethod
     def decode(cls, name: str, data: bytes) -> "SavedText":
-        encoding = _encoding(data)
+        encoding = json.detect_encoding(data)  # YAML has the same rule
         try:
             text = data.decode(encoding)
         except UnicodeDecodeError as error:
@@ -48,16 +43,6 @@ class SavedText:
     def refuse_conflict(self) -> None:
         if line := self.conflict_line:
             raise self.error(line, "it has merge conflict markers", self.conflict_remedy)
-
-
-def _encoding(data: bytes) -> str:
-    for marks, encoding in _MARKS:
-        if data.startswith(marks):
-            return encoding
-    # Without a mark, UTF-16 shows in the zero half of the first character, which is ASCII in all of our formats.
-    if len(data) > 1 and (data[0] == 0) != (data[1] == 0):
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return "utf-8"
 
 
 def read_limited(path: Path | int, name: str, megabytes: int) -> bytes:
