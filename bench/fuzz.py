@@ -108,7 +108,7 @@ def read_findings(data):
     state = State().recommend(findings, source="file")
     written_and_read(PrdDocument(), state.records.tasks)
     ledger = state.acknowledge(findings, "accepted", Signature("", ""), "why").ledger
-    ledger.match([replace(finding, hash="other") for finding in findings])
+    ledger.match([replace(finding, hash="other") for finding in findings], source="file")
 
 
 def scanning(path):

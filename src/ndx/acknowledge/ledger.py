@@ -65,7 +65,9 @@ class Ledger:
         # Whoever takes back a person's acknowledgment, or tidies the file, declines nothing.
         hashes = revert.hashes.union(entry.hash for entry in entries if revert.files.intersection(entry.files))
         hashes -= {entry.hash for entry in entries if not entry.completed}
-        findings = {each.hash: each for each in (*(entry.finding for entry in entries), *fresh) if each.hash in hashes}
+        # What was reverted is declined, and not whatever it has grown into since.
+        known = [*(e.finding for e in entries), *fresh, *(e.finding for e in entries if e.severity)]
+        findings = {finding.hash: finding for finding in known if finding.hash in hashes}
         undecided = (each for each in findings.values() if each.hash not in self or self.by_hash[each.hash].completed)
         return self.acknowledge(undecided, "declined", Signature(revert.by, revert.at), REVERTED + revert.commit)
 
