@@ -1,17 +1,21 @@
 """The checks that a project has set up, and has the tools for."""
 
 import os
-import re
 import shlex
-from collections.abc import Iterator
 
 from ndx.languages.javascript.project.files import is_under, join, table
 from ndx.languages.javascript.project.packages import Package
 from ndx.languages.javascript.project.survey import JavaScriptSurvey
 from ndx.languages.javascript.toolchain.compiler import Compiler
+from ndx.languages.javascript.toolchain.package_scripts import PackageScripts, is_test_runner
 from ndx.languages.javascript.toolchain.tools import Tools
+from ndx.languages.tasks.catalog import tasks_for_testing
+from ndx.languages.tasks.task import Invocation
+from ndx.model.snapshot import Snapshot
 
+_LINT_SCRIPTS = ("lint", "lint:check", "lint:js", "lint:eslint", "test:lint")
 _TYPE_SCRIPTS = ("typecheck", "type-check", "check-types", "check:types", "test:types", "tsc")
+_TEST_SCRIPTS = ("test", "test:unit", "test-unit", "unit", "test:run", "test:ci", "test-ci", "tests", "test:all")
 _LOCK_FILES = {
     "pnpm-lock.yaml": "pnpm",
     "yarn.lock": "yarn",
@@ -19,8 +23,6 @@ _LOCK_FILES = {
     "bun.lockb": "bun",
     "package-lock.json": "npm",
 }
-# A placeholder, a script that never ends, and one that edits the files.
-_NO_CHECK = re.compile(r"no test specified|--watch(?:All)?(?![\w=-])|--(?:fix|write|apply)(?![\w-])")
 
 
 class Detection:
@@ -33,14 +35,44 @@ class Detection:
         """Each kind of script runs in the outermost packages that have it, which see to those inside them."""
         ready = sorted(filter(self._is_installed, packages), key=lambda each: (len(each.folder), each.folder))
         found: list[str] = []
-        for names in (("lint",), _TYPE_SCRIPTS, ("test",)):
+        for names in (_LINT_SCRIPTS, _TYPE_SCRIPTS, _TEST_SCRIPTS):
             covered: list[str] = []
             for package in ready:
                 if not any(is_under(f"{package.folder}/", folder) for folder in covered):
-                    commands = list(self._scripted(package, names))
-                    covered += [package.folder] if commands else []
-                    found += commands or (self._type_checks(package) if names is _TYPE_SCRIPTS else [])
+                    scripts = PackageScripts(package, packages, self._snapshot)
+                    lines = self._tests(scripts) if names is _TEST_SCRIPTS else self._run(package, scripts.fit(names))
+                    covered += [package.folder] if lines else []
+                    start = f"cd {shlex.quote(f'./{package.folder}')} && " * bool(package.folder)
+                    found += [start + line for line in lines]
+                    found += self._type_checks(package) if names is _TYPE_SCRIPTS and not lines else []
         return found
+
+    @property
+    def _snapshot(self) -> Snapshot:
+        return self._survey.files.snapshot
+
+    def _tests(self, scripts: PackageScripts) -> list[str]:
+        """With the build before them, where the project's CI has it so."""
+        package, fit = scripts.package, scripts.fit(_TEST_SCRIPTS)
+        tasks = [] if package.folder else tasks_for_testing(self._snapshot)
+        declared = [call for task in tasks for call in task.invocations]
+        named = [name for call in declared if (name := scripts.called_by(call)) and "test" in name]
+        fit = sorted(fit, key=scripts.needs_browser) or scripts.fit(named)
+        lines = self._run(package, fit) or self._bare_runner(package, [*scripts.invocations("test"), *declared])
+        builds = any(scripts.builds_before_tests(task) for task in tasks)
+        return [*self._run(package, scripts.fit(["build"])), *lines] if lines and builds else lines
+
+    def _bare_runner(self, package: Package, calls: list[Invocation]) -> list[str]:
+        """Out of a task or of a script that does more than test. Bun needs no script at all."""
+        for call in filter(is_test_runner, map(Invocation.launched, calls)):
+            if call.program in ("node", "bun") and self._tools.shell.find(call.program):
+                return [call.line(call.program, *call.arguments)]
+            if program := self._tools.installed(package.folder, f".bin/{call.program}"):
+                path = os.path.relpath(program, (self._tools.shell.directory / package.folder).resolve())
+                return [call.line(shlex.quote(path), *call.arguments)]
+        own = (path for path in self._snapshot.ordered if is_under(path, package.folder) and ".test." in path)
+        uses_bun = self._manager(package) == "bun" and any("bun:test" in self._snapshot.text(path) for path in own)
+        return ["bun test"] if uses_bun else []
 
     def _is_installed(self, package: Package) -> bool:
         needed = [name for key in ("dependencies", "devDependencies") for name in table(package.manifest.get(key))]
@@ -49,10 +81,10 @@ class Detection:
         )
         return not needed or has_loader or any(self._tools.installed(package.folder, name) for name in needed)
 
-    def _scripted(self, package: Package, names: tuple[str, ...]) -> Iterator[str]:
-        usable = (name for name in names if name in package.scripts and not _NO_CHECK.search(package.scripts[name]))
-        if (name := next(usable, None)) and (manager := self._manager(package)):
-            yield f"cd {shlex.quote(f'./{package.folder}')} && " * bool(package.folder) + f"{manager} run {name}"
+    def _run(self, package: Package, names: list[str]) -> list[str]:
+        """The line for the first of these scripts."""
+        manager = self._manager(package) if names else None
+        return [f"{manager} run {shlex.quote(names[0])}"] if manager else []
 
     def _manager(self, package: Package) -> str | None:
         files = self._survey.files

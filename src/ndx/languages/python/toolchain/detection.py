@@ -6,30 +6,40 @@ import shlex
 from pathlib import Path, PurePosixPath
 
 from ndx.languages.codebase import Codebase
+from ndx.languages.python.toolchain.declared import declared_arguments, declared_tests
 from ndx.languages.python.toolchain.interpreter import Interpreter, module_of
 from ndx.languages.python.toolchain.settings import settings_of
+from ndx.languages.tasks.manifests import python_folder, within
+from ndx.model.snapshot import Snapshot
 
-_TEST_FILE = re.compile(r"(^|/)(test[^/]*|[^/]*_test)\.py$")
+_TEST_FILE = re.compile(r"(^|/)(test[^/]*|[^/]*_tests?)\.py$")
+_FOUND_BY_PYTEST = re.compile(r"(^|/)(test_[^/]*|[^/]*_test)\.py$")
+_TEST = re.compile(r"^(class |(async )?def test)", re.MULTILINE)
 
 
 def detect_checks(code: Codebase, python: Interpreter, directory: Path) -> list[str]:
     sources = [path for path in code.paths if path.endswith(".py") and code.role(path) == "source"]
-    checks = [shlex.join(words) for words in _analysers(code, python, sources)]
-    if runner := _test_runner(code, python):
-        checks.append(_search_path(code, python, directory, sources) + shlex.join(runner))
-    return checks
+    folder = python_folder(code.snapshot)
+    project = within(code.snapshot, folder)
+    tests = declared_tests(project, python) or list(filter(None, [shlex.join(_test_runner(code, folder, python))]))
+    start = f"cd {shlex.quote(f'./{folder}')} && " if folder else ""
+    search_path = _search_path(code, python, directory, sources) if tests and not folder else ""
+    return [*_analysers(code, python, sources), *(start + search_path + line for line in tests)]
 
 
-def _analysers(code: Codebase, python: Interpreter, sources: list[str]) -> list[tuple[str, ...]]:
+def _analysers(code: Codebase, python: Interpreter, sources: list[str]) -> list[str]:
     names_its_files = re.search(r"^(files|packages|modules)\s*=", settings_of(code.snapshot, "mypy"), re.MULTILINE)
-    arguments = {
+    usual = {
         "ruff": ("check", "--no-fix", "."),
         "flake8": _outermost([path for path in code.paths if path.endswith(".py")]),  # it would walk into `.venv`
         "mypy": () if names_its_files else _outermost(sources) or (".",),
         "pyright": (),
     }
-    configured = [tool for tool in arguments if settings_of(code.snapshot, tool)]
-    return [(*python.tool(tool), *arguments[tool]) for tool in configured if python.tool(tool)]
+    configured = {tool: tuple(map(shlex.quote, usual[tool])) for tool in usual if settings_of(code.snapshot, tool)}
+    arguments = configured | declared_arguments(code.snapshot)
+    return [
+        " ".join([*python.tool(tool), *arguments[tool]]) for tool in usual if tool in arguments and python.tool(tool)
+    ]
 
 
 def _outermost(paths: list[str]) -> tuple[str, ...]:
@@ -38,30 +48,30 @@ def _outermost(paths: list[str]) -> tuple[str, ...]:
     return tuple(sorted(f"./{folder}" if folder.startswith("-") else folder for folder in folders))
 
 
-def _test_runner(code: Codebase, python: Interpreter) -> tuple[str, ...]:
-    tests = [path for path in filter(_TEST_FILE.search, code.paths) if _has_tests(code, path)]
-    configured = settings_of(code.snapshot, "pytest", inherited=True)
+def _test_runner(code: Codebase, folder: str, python: Interpreter) -> tuple[str, ...]:
+    project, start = within(code.snapshot, folder), f"{folder}/" if folder else ""
+    paths = [path.removeprefix(start) for path in code.paths if path.startswith(start)]
+    tests = [path for path in filter(_TEST_FILE.search, paths) if _TEST.search(project.text(path))]
+    configured = settings_of(project, "pytest", inherited=True)
     if not tests and not (configured and any(code.role(path) == "test" for path in code.paths)):
         return ()
-    if "manage.py" in code.snapshot and not configured:
+    if "manage.py" in project and not configured:
         return (python.name, "manage.py", "test", "--noinput")
+    if "runtests.py" in project and not configured and "django" in project.text("runtests.py"):
+        return (python.name, "runtests.py")
     if python.tool("pytest"):
-        return (*python.tool("pytest"), "-q")
-    cases = [path for path in tests if "TestCase" in code.snapshot.text(path)]
-    return (python.name, "-m", "unittest", *_discovery(code, cases)) if cases else ()
+        finds_them = not tests or "python_files" in configured or any(map(_FOUND_BY_PYTEST.search, tests))
+        return (*python.tool("pytest"), "-q", *(() if finds_them else ("-o", "python_files=test*.py *_tests.py")))
+    cases = [path for path in tests if "TestCase" in project.text(path)]
+    return (python.name, "-m", "unittest", *_discovery(project, cases)) if cases else ()
 
 
-def _has_tests(code: Codebase, path: str) -> bool:
-    definitions = code.facts[path].definitions
-    return any(each.kind == "class" or each.name.startswith("test") for each in definitions)
-
-
-def _discovery(code: Codebase, tests: list[str]) -> tuple[str, ...]:
+def _discovery(project: Snapshot, tests: list[str]) -> tuple[str, ...]:
     """unittest looks only inside packages, and only for `test*.py`."""
     folder = posixpath.commonpath([posixpath.dirname(path) for path in tests])
-    outside = [each for each in PurePosixPath(folder, "_").parents[:-1] if f"{each}/__init__.py" not in code.snapshot]
+    outside = [each for each in PurePosixPath(folder, "_").parents[:-1] if f"{each}/__init__.py" not in project]
     start = ("-s", str(outside[0])) if outside else ()
-    pattern = () if any(posixpath.basename(path).startswith("test") for path in tests) else ("-p", "*_test.py")
+    pattern = () if all(posixpath.basename(path).startswith("test") for path in tests) else ("-p", "*test*.py")
     return ("discover", *start, *pattern) if start or pattern else ()
 
 
