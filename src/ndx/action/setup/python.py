@@ -1,115 +1,149 @@
-"""Commands that install a Python project with uv, Poetry or pip's files into the active virtual environment."""
+"""Commands that install a Python project into the active virtual environment, with the tool that it uses."""
 
 import posixpath
 import re
 import shlex
-import tomllib
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ndx.action.setup.site import Site
+from ndx.action.setup.needs import Needs, needs_of_tests
+from ndx.action.setup.pins import FOR_TESTS, requirements_files
+from ndx.action.setup.python_version import python_requests
+from ndx.action.setup.site import Site, Step, each, line, step
+from ndx.languages.python.toolchain.settings import settings_of
+from ndx.languages.tasks.manifests import section, strings
 
-_FOR_TESTS = ("test", "tests", "testing", "dev", "lint", "typing")
-_KINDS = "|".join((*_FOR_TESTS, "base", "common", "development", "local"))
-_REQUIREMENTS = re.compile(rf"(({_KINDS})[-_]|tests?/)?requirements([-_./]({_KINDS}))?\.txt")
-_TEST_FILE = re.compile(r"(^|/)(test_[^/]*|[^/]*_test|conftest)\.py$")
-
-
-def make_environment(site: Site, with_pip: bool) -> str:
-    """uv reads `.python-version` and `requires-python` by itself, and downloads that Python if there is none."""
-    wanted = "" if site.nearest(".python-version") else _python_version(site)
-    options = [*(["--seed"] if with_pip else []), *(["--python", wanted] if wanted else [])]
-    return _line('uv venv --quiet "$VIRTUAL_ENV"', *options)
-
-
-def install_dependencies(site: Site) -> list[str]:
-    manifest = _manifest(site, site.nearest("pyproject.toml"))
-    lock = posixpath.basename(site.nearest("uv.lock", "poetry.lock"))
-    extras = _for_tests(_table(manifest, "project", "optional-dependencies"))
-    groups = _for_tests(_table(manifest, "dependency-groups"))
-    own_files = not site.has("pyproject.toml") and _with_pip(site, {}, [], [])
-    if own_files:
-        return own_files
-    if lock == "uv.lock":
-        return [_line("uv sync --frozen --inexact", *_each("--extra", extras), *_each("--group", groups))]
-    if lock == "poetry.lock" or _table(manifest, "tool", "poetry"):
-        return _with_poetry(site, manifest, extras)
-    return _with_pip(site, manifest, extras, groups)
+_LOCKS = {"uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm", "Pipfile": "pipenv"}
+_TOOLS = {
+    "poetry": "poetry>=2,<3",
+    "pdm": "pdm>=2,<3",
+    "pipenv": "pipenv",
+    "hatch": "hatch",
+    "tox": "tox",
+    "nox": "nox",
+}
+_TEST_FILE = re.compile(r"(^|/)(test_[^/]*|[^/]*_tests?|tests|conftest)\.py$")
+_RUFF_HOOK = re.compile(r"""ruff-pre-commit\S*\s+(?:#.*\s+)*rev: ["']?(?:\w{40} +# *(?:frozen: )?)?v?(\d+\.\d+\.\d+)""")
 
 
-def install_test_runner(site: Site, checks: Iterable[str]) -> list[str]:
-    """Many projects use pytest without declaring it."""
-    has_tests = any(map(_TEST_FILE.search, site.snapshot.paths)) and not site.has("manage.py")
-    wanted = has_tests or any("pytest" in check for check in checks)
-    return ["uv pip show --quiet pytest || uv pip install pytest"] if wanted else []
+def make_environment(site: Site) -> list[Step]:
+    """uv downloads a Python that the machine does not have."""
+    start = shlex.join(site.uv("venv", "--no-project", "--clear", "--seed", str(site.tools / "venv")))
+    return [step(*(line(start, "--python", request) for request in python_requests(site, _lock(site))))]
 
 
-def provide_poetry(site: Site, commands: Iterable[str]) -> list[str]:
-    is_needed = any(command.startswith("poetry ") for command in commands) and not site.has_program("poetry")
-    return ["uv tool install --quiet 'poetry>=2,<3'"] if is_needed else []
+def provide_tools(site: Site, steps: Iterable[Step]) -> list[Step]:
+    """Those that the steps or the user's commands call, and the uv that the project insists on."""
+    called = {attempt.partition(" ")[0] for each_step in steps for attempt in each_step.attempts}
+    wanted = [_TOOLS[name] for name in _TOOLS if (name in called or site.mentions(name)) and not site.shell.find(name)]
+    settings = (site.toml(path) for path in site.upwards("uv.toml", "pyproject.toml"))
+    required = [
+        text for table in settings for text in strings((section(table, "tool", "uv") or table).get("required-version"))
+    ]
+    wanted += [f"uv{'==' * version[:1].isdigit()}{version}" for version in required[:1]]
+    return [step(shlex.join(site.uv("tool", "install", "--python", sys.executable, tool))) for tool in wanted]
 
 
-def _with_poetry(site: Site, manifest: dict[str, Any], extras: list[str]) -> list[str]:
-    groups = _for_tests(_table(manifest, "tool", "poetry", "group"))
-    extras = extras or _for_tests(_table(manifest, "tool", "poetry", "extras"))
+def install_dependencies(site: Site) -> list[Step]:
+    lock, needs = _lock(site), needs_of_tests(site)
+    manifest = site.toml(site.nearest("pyproject.toml"))
+    tool = _LOCKS.get(posixpath.basename(lock)) or ("poetry" if _has_poetry_dependencies(manifest) else "")
+    if tool == "uv":
+        steps = [_with_uv(site, lock, needs)]
+    elif tool == "poetry":
+        steps = _with_poetry(manifest, needs)
+    elif tool == "pdm":
+        steps = [_with_pdm(site, lock, manifest, needs)]
+    elif tool == "pipenv":
+        steps = [step("pipenv sync --dev" * site.has(f"{lock}.lock"), "pipenv install --dev --skip-lock")]
+    else:
+        steps = list(_with_pip(site, manifest, needs))
+    # What is locked stays as it is, so these are added by name alone.
+    packages = [re.split(r"[<>=!~ ]", name)[0] if tool and ";" not in name else name for name in needs.packages]
+    more = [*each("--requirement", [] if tool else needs.files), *packages]
+    is_new = any(word not in ("--requirement", *requirements_files(site)) for word in more)
+    return steps + [step(line("uv pip install", *more), optional=True)] * is_new
+
+
+def install_checkers(site: Site) -> Iterator[Step]:
+    """Many projects use pytest without declaring it, and ruff only through pre-commit."""
+    has_tests = any(map(_TEST_FILE.search, site.snapshot.paths))
+    if site.mentions("pytest") or (has_tests and (not site.has("manage.py") or settings_of(site.snapshot, "pytest"))):
+        yield step("uv pip show --quiet pytest || uv pip install pytest")
+    if hook := _RUFF_HOOK.search(site.text(site.nearest(".pre-commit-config.yaml"))):
+        yield step(f"uv pip show --quiet ruff || uv pip install ruff=={hook[1]}", optional=True)
+
+
+def _lock(site: Site) -> str:
+    """A folder with pip's files and no `pyproject.toml` is no member of a workspace above it."""
+    lock = site.nearest(*_LOCKS)
+    is_apart = not site.has("pyproject.toml") and (site.has("setup.py") or requirements_files(site))
+    return "" if lock.startswith("../") and is_apart else lock
+
+
+def _has_poetry_dependencies(manifest: dict[str, Any]) -> bool:
+    return bool(section(manifest, "tool", "poetry").keys() & {"dependencies", "dev-dependencies", "group"})
+
+
+def _with_uv(site: Site, lock: str, needs: Needs) -> Step:
+    own = site.toml(site.nearest("pyproject.toml"))
+    is_root = not lock.startswith("../") and "workspace" in section(own, "tool", "uv")
+    sources = re.findall(r'(?m)^source = \{ (?:editable|virtual) = "([^"]+)"', site.text(lock)) if is_root else []
+    members = [own, *(site.toml(posixpath.normpath(f"{folder}/pyproject.toml")) for folder in sources)]
+    extras = _wanted((name for m in members for name in section(m, "project", "optional-dependencies")), needs.extras)
+    groups = _wanted((name for member in members for name in section(member, "dependency-groups")), needs.groups)
+    start = 'uv sync --frozen --inexact --python "$VIRTUAL_ENV"' + " --all-packages" * is_root
+    # Groups may conflict with each other.
+    return step(line(start, *each("--extra", extras), *each("--group", groups)), start, start.replace(" --frozen", ""))
+
+
+def _with_poetry(manifest: dict[str, Any], needs: Needs) -> list[Step]:
+    poetry = section(manifest, "tool", "poetry")
+    groups = _wanted(section(poetry, "group"), needs.groups)
+    extras = _wanted(section(manifest, "project", "optional-dependencies") or section(poetry, "extras"), needs.extras)
+    install = line("poetry install --no-interaction --no-root", *each("--with", groups), *each("--extras", extras))
     return [
-        _line("poetry install --no-interaction --no-root", *_each("--with", groups), *_each("--extras", extras)),
+        step(install, f"poetry lock --no-interaction && {install}"),
         # An application often has no package of its own, which Poetry takes for an error.
-        "poetry install --no-interaction --only-root || true",
+        step("poetry install --no-interaction --only-root || true"),
     ]
 
 
-def _with_pip(site: Site, manifest: dict[str, Any], extras: list[str], groups: list[str]) -> list[str]:
-    pyproject = site.nearest("pyproject.toml")
-    lines = []
-    if site.has("setup.py") or "build-system" in manifest:
-        legacy = site.text("setup.py") + site.text("setup.cfg")
-        extras = extras or [name for name in _FOR_TESTS if re.search(rf"""(?m)^{name} *=|["']{name}["']:""", legacy)]
-        root = "." if site.has("setup.py") else posixpath.dirname(pyproject) or "."
-        lines.append(_line("uv pip install --editable", root + (f"[{','.join(extras)}]" if extras else "")))
-    elif _table(manifest, "project").get("dependencies") or extras:
-        lines.append(_line("uv pip install --requirement", pyproject, *_each("--extra", extras)))
-    if groups:
-        lines.append(_line("uv pip install", *_each("--group", [f"{pyproject}:{group}" for group in groups])))
+def _with_pdm(site: Site, lock: str, manifest: dict[str, Any], needs: Needs) -> Step:
+    locked = strings(section(site.toml(lock), "metadata").get("groups"))
+    groups = _wanted(locked or section(manifest, "project", "optional-dependencies"), needs.extras + needs.groups)
+    return step(line("pdm sync", *each("--group", groups)), "pdm install --frozen-lockfile", "pdm install")
+
+
+def _with_pip(site: Site, manifest: dict[str, Any], needs: Needs) -> Iterator[Step]:
+    pyproject, legacy = site.nearest("pyproject.toml"), site.text("setup.py") + site.text("setup.cfg")
+    if not site.has("pyproject.toml") and (legacy or requirements_files(site)):
+        manifest = {}
+    stated = re.findall(r"""(?m)^([\w-]+) *=|["']([\w-]+)["']:""", legacy.partition("extras")[2])
+    names = section(manifest, "project", "optional-dependencies") or ["".join(found) for found in stated]
+    extras = _wanted(names, [name for name in needs.extras if name != "*" or manifest])
+    root = "." if site.has("setup.py") else posixpath.dirname(pyproject) or "."
+    editable = line("uv pip install --editable", root + (f"[{','.join(extras)}]" if extras else ""))
+    plain = line("uv pip install --requirement", pyproject, *each("--extra", extras)) * ("project" in manifest)
+    if site.has("setup.py") or "build-system" in manifest or plain:
+        yield step(editable, plain, optional=not plain and bool(requirements_files(site)))
+    if groups := _wanted(section(manifest, "dependency-groups"), needs.groups):
+        yield step(line("uv pip install", *each("--group", [f"{pyproject}:{group}" for group in groups])))
+    if listed := _development_requirements(manifest, needs):
+        yield step(line("uv pip install --", *listed), optional=True)
     # Last, so that their pinned versions win.
-    files = [path for path in site.snapshot.ordered if _REQUIREMENTS.fullmatch(path)]
-    if not (files or lines) and (above := site.nearest("requirements.txt")):
-        files = [above]
-    return lines + [_line("uv pip install --requirement", path) for path in files]
+    files = requirements_files(site) or ([] if manifest or legacy else site.upwards("requirements.txt")[:1])
+    yield from (step(line("uv pip install --requirement", path), optional=path != files[0]) for path in files)
 
 
-def _python_version(site: Site) -> str:
-    manifest = _manifest(site, site.nearest("pyproject.toml"))
-    poetry = _table(manifest, "tool", "poetry", "dependencies").get("python")
-    if isinstance(poetry, str) and (short := re.fullmatch(r"([~^]?)(3\.\d+)(\.\d+|\.\*)?", poetry.strip())):
-        return f">={short[2]},<4" if short[1] == "^" else short[2]
-    legacy = re.search(
-        r"""python_requires *= *["']?([<>=!~][^"'\n]+)""", site.text("setup.cfg") + site.text("setup.py")
-    )
-    stated = poetry if isinstance(poetry, str) else legacy[1] if legacy else ""
-    return stated.strip() if re.fullmatch(r"[<>=!~][<>=!~\d.,* ]+", stated) else ""
+def _development_requirements(manifest: dict[str, Any], needs: Needs) -> list[str]:
+    """From the tables that tools had before there were dependency groups."""
+    pdm = section(manifest, "tool", "pdm", "dev-dependencies")
+    lists = [pdm[name] for name in _wanted(pdm, needs.groups)]
+    lists += [section(manifest, "tool", tool).get("dev-dependencies") for tool in ("uv", "rye")]
+    return [text for listed in lists for text in strings(listed) if not text.startswith("-")]
 
 
-def _manifest(site: Site, path: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(site.text(path))
-    except (ValueError, RecursionError):
-        return {"build-system": {}}  # the installer will say what is wrong with it
-
-
-def _table(manifest: dict[str, Any], *keys: str) -> dict[str, Any]:
-    for key in keys:
-        manifest = inner if isinstance(inner := manifest.get(key), dict) else {}
-    return manifest
-
-
-def _for_tests(names: Iterable[str]) -> list[str]:
-    return [name for name in names if name in _FOR_TESTS]
-
-
-def _each(option: str, values: Iterable[str]) -> list[str]:
-    return [word for value in values for word in (option, value)]
-
-
-def _line(start: str, *words: str) -> str:
-    return f"{start} {shlex.join(words)}".strip()
+def _wanted(names: Iterable[str], needed: list[str]) -> list[str]:
+    return [name for name in dict.fromkeys(names) if name in FOR_TESTS or name in needed or "*" in needed]
