@@ -3,6 +3,7 @@ import json
 import jsonschema
 import pytest
 
+from ndx.report.line_hashes import line_hashes
 from tests.support.code import write
 from tests.support.command import ndx, ndx_json
 from tests.support.layered import LAYERED
@@ -45,6 +46,8 @@ def test_a_fingerprint_outlasts_a_change_of_lines(run_of, tmp_path):
     after = run_of(write(tmp_path, {"shop/db/pool.py": "A = 1\n" + LAYERED["shop/db/pool.py"]}))["results"][0]
     assert place(after) == ("shop/db/pool.py", 3)
     assert after["partialFingerprints"] == before["partialFingerprints"]
+    expected = line_hashes((tmp_path / "shop/db/pool.py").read_bytes())[2]
+    assert after["partialFingerprints"]["primaryLocationLineHash"] == expected
 
 
 def test_an_acknowledged_finding_raises_no_alert_but_is_listed(run_of, tmp_path):
@@ -66,3 +69,9 @@ def test_odd_names_dead_code_and_broken_files_are_valid_too(run_of, tmp_path):
 
 def test_an_empty_folder_gives_a_run_without_results(run_of, tmp_path):
     assert run_of(tmp_path)["results"] == []
+
+
+def test_a_line_has_the_hash_that_github_computes():
+    assert line_hashes(b"") == ["c129715d7a2bc9a3:1"]
+    assert line_hashes(b" a\r\nb\r  \t\tc\n d")[:2] == ["271789c17abda88f:1", "54703d4cd895b18:1"]
+    assert line_hashes(b"Lorem ipsum dolor sit amet.\n" * 10)[:2] == ["a7f2ff13bc495cf2:1", "a7f2ff13bc495cf2:2"]

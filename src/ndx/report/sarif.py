@@ -11,6 +11,8 @@ from ndx.analyze.rules.rule import Rule
 from ndx.analyze.scan import Scan
 from ndx.model.backlog import Suppression
 from ndx.model.findings import ACTIONABLE_TYPES, Finding, Location
+from ndx.model.snapshot import Snapshot
+from ndx.report.line_hashes import line_hashes
 from ndx.report.markdown import one_line
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -38,7 +40,7 @@ def sarif_log(scan: Scan, suppressed: Sequence[Suppression], folder: str, versio
         # Keeps the uploads of a repository's several projects from replacing each other.
         "automationDetails": {"id": f"ndx/{_uri(folder)}/" if folder != "." else "ndx/"},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
-        "results": [_result(finding, folder) for finding in findings[:MOST_RESULTS]],
+        "results": [_result(finding, folder, scan.code.snapshot) for finding in findings[:MOST_RESULTS]],
         "properties": {
             "suppressed": [
                 {"hash": each.finding.hash, "match": each.match, "score": each.score, "entry": each.entry}
@@ -64,10 +66,12 @@ def _rule(rule: Rule) -> dict[str, Any]:
     }
 
 
-def _result(finding: Finding, folder: str) -> dict[str, Any]:
+def _result(finding: Finding, folder: str, snapshot: Snapshot) -> dict[str, Any]:
     shown = {location.path for location in finding.locations}
     first, *others = dict.fromkeys([*finding.locations, *(Location(p, 1) for p in finding.files if p not in shown)])
     related = [{"id": number, **_location(each, folder)} for number, each in enumerate(others[:MOST_LOCATIONS], 1)]
+    hashes = line_hashes(snapshot.read(first.path))
+    line_hash = hashes[min(max(first.line, 1), len(hashes)) - 1]
     return {
         "ruleId": finding.rule,
         "ruleIndex": _RULE_INDEX[finding.rule],
@@ -75,8 +79,8 @@ def _result(finding: Finding, folder: str) -> dict[str, Any]:
         "message": _message(finding.text),
         "locations": [_location(first, folder)],
         **({"relatedLocations": related} if related else {}),
-        # The first is the only key that GitHub reads. Without it, an edit near the line would open a new alert.
-        "partialFingerprints": {"primaryLocationLineHash": finding.hash, "ndxHash/v1": finding.hash},
+        # GitHub reads only the first.
+        "partialFingerprints": {"primaryLocationLineHash": line_hash, "ndxHash/v1": finding.hash},
         "properties": {"hash": finding.hash, "type": finding.type, "scope": finding.scope},
     }
 
