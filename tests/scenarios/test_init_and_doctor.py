@@ -66,7 +66,7 @@ def test_init_refuses_what_a_workflow_cannot_hold(tmp_path, arguments):
 
 def diagnosed(root, *arguments, status=0):
     document = ndx_json("doctor", *arguments, cwd=root, status=status)
-    assert document["ready"] == (status == 0)
+    assert not (document["ready"] and status)
     return {each["topic"]: (each["status"], each["text"], *each["details"]) for each in document["diagnoses"]}
 
 
@@ -97,7 +97,7 @@ def test_a_test_that_fails_already_would_not_stop_a_run(tmp_path):
 
 def test_doctor_names_a_broken_config_and_a_missing_repository(tmp_path):
     text = ndx("doctor", cwd=write(tmp_path, {".rex/config.yml": "knid: library\n"}), status=1).stdout
-    assert "git init" in text and "knid" in text and text.endswith("2 problems would stop a run.\n")
+    assert "git init" in text and "knid" in text and "2 problems would stop a run.\nNext: " in text
 
 
 def test_doctor_sees_a_branch_in_the_way_and_can_leave_the_checks_alone(tmp_path):
@@ -105,3 +105,24 @@ def test_doctor_sees_a_branch_in_the_way_and_can_leave_the_checks_alone(tmp_path
     found = diagnosed(tmp_path, "--skip-checks", "--check", "false", status=1)
     assert found["git"][0] == "problem"
     assert found["check"] == ("note", "`false` was not run.")
+
+
+def test_doctor_says_what_a_run_could_fix_and_verify(tmp_path):
+    text = ndx("doctor", "--check", UNITTEST, cwd=repository(tmp_path, SHOP)).stdout
+    assert "a fix for 2 of 2 open findings" in text and "verify each fix with 2 tests" in text
+    assert text.endswith("ndx is ready to run here.\nNext: Run `ndx self-heal --dry-run` to see the first fix.\n")
+
+
+@pytest.mark.parametrize(
+    ("files", "step"),
+    [
+        ({"a.py": ""}, "Install the project's test tools"),
+        ({"a.py": "", "requirements.txt": "pytest\nabsent==1\n"}, "Run `pip install -r requirements.txt`"),
+        ({"a.js": "", "package.json": '{"dependencies": {"absent": "1"}}', "yarn.lock": ""}, "Run `yarn install`"),
+    ],
+)
+def test_doctor_is_not_ready_without_checks_or_dependencies(tmp_path, files, step):
+    document = ndx_json("doctor", cwd=repository(tmp_path, files))
+    assert not document["ready"] and document["next"].startswith(step)
+    missing = [each["text"] for each in document["diagnoses"] if each["topic"] == "install"]
+    assert missing == ["Not installed: absent."] * step.startswith("Run")

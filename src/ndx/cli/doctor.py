@@ -6,7 +6,7 @@ import click
 
 from ndx.cli.plain_output import echo_json, echo_lines, format_option
 from ndx.cli.progress import activity
-from ndx.report.setup_text import doctor_lines
+from ndx.report.setup_text import doctor_json, doctor_lines
 
 _EXAMPLES = """\b
 Examples:
@@ -24,17 +24,16 @@ Examples:
 @format_option
 @click.pass_context
 def command(context: click.Context, directory: Path, checks: tuple[str, ...], skip_checks: bool, output: str) -> None:
-    """Show what a run would use, and run its checks.
+    """Show what a run could fix and verify, and the next step.
 
     Exits with status 1 if something would stop a run.
     """
     from ndx.wiring.diagnosing import diagnose  # `--help` does not need it
 
     with activity() as progress:
-        diagnoses = diagnose(directory, checks, not skip_checks, progress)
-    is_ready = all(each.status != "problem" for each in diagnoses)
+        checkup = diagnose(directory, checks, not skip_checks, progress)
     if output == "json":
-        echo_json({"ready": is_ready, "diagnoses": [each._asdict() for each in diagnoses]})
+        echo_json(doctor_json(checkup))
     else:
-        echo_lines(doctor_lines(diagnoses))
-    context.exit(0 if is_ready else 1)
+        echo_lines(doctor_lines(checkup))
+    context.exit(1 if checkup.count("problem") else 0)

@@ -24,7 +24,26 @@ class Setup:
 
 
 class Diagnosis(NamedTuple):
-    status: Literal["ok", "note", "problem"]  # a problem would stop a run
+    status: Literal["ok", "note", "gap", "problem"]  # with a gap a run verifies less; a problem would stop it
     topic: str
     text: str
-    details: tuple[str, ...] = ()  # the remedy, or the end of a command's output
+    details: tuple[str, ...] = ()  # such as the end of a command's output
+    remedy: str = ""
+
+
+@dataclass(frozen=True)
+class Checkup:
+    diagnoses: tuple[Diagnosis, ...]
+
+    def count(self, status: str) -> int:
+        return sum(each.status == status for each in self.diagnoses)
+
+    @property
+    def is_ready(self) -> bool:
+        return not self.count("problem") and not self.count("gap")
+
+    @property
+    def next_step(self) -> str:
+        """What is not installed comes first, since it explains the checks that fail."""
+        order = sorted(self.diagnoses, key=lambda d: (d.topic != "install", d.status != "problem", d.status != "gap"))
+        return next((each.remedy for each in order if each.remedy), "")

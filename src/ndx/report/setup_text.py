@@ -1,9 +1,9 @@
 """What `ndx init` and `ndx doctor` print."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ndx.analyze.wording import counted
-from ndx.model.setup import Diagnosis, Profile, Setup
+from ndx.model.setup import Checkup, Diagnosis, Profile, Setup
 from ndx.report.starter_files import UNNAMED_ACTION
 from ndx.report.terminal_text import labelled, next_lines
 
@@ -35,10 +35,30 @@ def setup_lines(setup: Setup, action: str, where: str) -> Iterator[str]:
     )
 
 
-def doctor_lines(diagnoses: Sequence[Diagnosis]) -> Iterator[str]:
-    width = max(len(each.topic) for each in diagnoses)
-    for status, topic, text, details in diagnoses:
-        yield f"{status:<7}  {topic:<{width}}  {text}"
-        yield from (f"{'':<7}  {'':<{width}}  {line}".rstrip() for line in details)
-    problems = sum(each.status == "problem" for each in diagnoses)
-    yield from ("", f"{counted(problems, 'problem')} would stop a run." if problems else "ndx is ready to run here.")
+def doctor_lines(checkup: Checkup) -> Iterator[str]:
+    width = max(len(each.topic) for each in checkup.diagnoses)
+    for each in checkup.diagnoses:
+        yield f"{_status(each):<7}  {each.topic:<{width}}  {each.text}"
+        yield from (f"{'':<7}  {'':<{width}}  {line}".rstrip() for line in _details(each))
+    yield ""
+    if problems := checkup.count("problem"):
+        yield f"{counted(problems, 'problem')} would stop a run."
+    else:
+        yield "ndx is ready to run here." if checkup.is_ready else "A run would start, but could verify little."
+    yield from [f"Next: {checkup.next_step}"] if checkup.next_step else []
+
+
+def doctor_json(checkup: Checkup) -> dict[str, object]:
+    diagnoses = [
+        {"status": _status(each), "topic": each.topic, "text": each.text, "details": _details(each)}
+        for each in checkup.diagnoses
+    ]
+    return {"ready": checkup.is_ready, "next": checkup.next_step, "diagnoses": diagnoses}
+
+
+def _status(diagnosis: Diagnosis) -> str:
+    return "note" if diagnosis.status == "gap" else diagnosis.status
+
+
+def _details(diagnosis: Diagnosis) -> list[str]:
+    return [*diagnosis.details, *(diagnosis.remedy.splitlines() if diagnosis.status in ("gap", "problem") else ())]

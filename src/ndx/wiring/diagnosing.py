@@ -15,17 +15,17 @@ from ndx.analyze.scan import Scan
 from ndx.analyze.wording import counted, listed
 from ndx.execute.fixers.catalog import FIXER_NAMES
 from ndx.execute.gate.checks import check_commands, run_check
-from ndx.execute.gate.regressions import CheckRun
 from ndx.languages.codebase import Codebase
 from ndx.languages.toolchains import toolchains_for
 from ndx.model.config import AgentSettings
 from ndx.model.errors import NdxError
 from ndx.model.patch import Patch
 from ndx.model.progress import Progress
-from ndx.model.setup import Diagnosis
+from ndx.model.setup import Checkup, Diagnosis
 from ndx.model.shell import Shell
 from ndx.report.setup_text import languages_of
 from ndx.report.starter_files import UNNAMED_ACTION
+from ndx.wiring import readiness
 from ndx.wiring.options import DEFAULT_BRANCH
 from ndx.wiring.scanning import scan_directory
 from ndx.wiring.starting import WORKFLOWS, profile_of
@@ -36,7 +36,7 @@ Trial = Callable[[Patch], AbstractContextManager[None]]
 _USES_NDX = re.compile(r"^[\s-]*uses:\s*['\"]?([\w.-]+/ndx[\w./-]*@[\w./-]+)", re.MULTILINE)
 
 
-def diagnose(directory: Path, checks: Sequence[str], run_checks: bool, progress: Progress) -> list[Diagnosis]:
+def diagnose(directory: Path, checks: Sequence[str], run_checks: bool, progress: Progress) -> Checkup:
     if not directory.is_dir():
         raise NdxError(f"`{directory}` is not a folder.", "Name the folder that holds the project.")
     directory = directory.resolve()
@@ -45,22 +45,20 @@ def diagnose(directory: Path, checks: Sequence[str], run_checks: bool, progress:
         try:
             read_config(directory)
         except NdxError as error:
-            return [git, _problem("config", error)]
+            return Checkup((git, _problem("config", error)))
         progress("Scanning")
         scan = scan_directory(directory)
-        found = [git, _config(directory), *_code(directory, scan), _records(directory, scan)]
+        found = [git, _config(directory), *_code(directory, scan), *_records(directory, scan, progress)]
         found += [Diagnosis("ok", "codemods", ", ".join(FIXER_NAMES)), _agent(scan.code.config.agent)]
         shell = stack.enter_context(LocalShell(directory))
-        return [
-            *found,
-            *_checks(scan.code, checks, shell, trial if run_checks else None, progress),
-            _workflow(directory),
-        ]
+        found += readiness.dependencies(scan.code, shell)
+        found += _checks(scan.code, checks, shell, trial if run_checks else None, progress)
+        return Checkup((*found, _workflow(directory)))
 
 
 def _problem(topic: str, error: NdxError) -> Diagnosis:
     first, *rest = error.cause.splitlines()
-    return Diagnosis("problem", topic, first, (*rest, *error.remedy.splitlines()))
+    return Diagnosis("problem", topic, first, tuple(rest), error.remedy)
 
 
 def _git(directory: Path, stack: ExitStack, progress: Progress) -> tuple[Diagnosis, Trial]:
@@ -97,19 +95,21 @@ def _code(directory: Path, scan: Scan) -> Iterator[Diagnosis]:
         yield Diagnosis("note", "scan", f"Skipped {counted(len(scan.skipped), 'file')}: {listed(list(scan.skipped))}")
 
 
-def _records(directory: Path, scan: Scan) -> Diagnosis:
+def _records(directory: Path, scan: Scan, progress: Progress) -> list[Diagnosis]:
     try:
         state = recommended(directory, scan)
     except NdxError as error:
-        return _problem("backlog", error)
+        return [_problem("backlog", error)]
     tasks, hidden = counted(len(state.backlog.open), "open task"), counted(len(state.suppressed), "finding")
-    return Diagnosis("ok", "backlog", f"{tasks}; {hidden} suppressed")
+    return [Diagnosis("ok", "backlog", f"{tasks}; {hidden} suppressed"), readiness.fixes(scan, state, progress)]
 
 
 def _agent(settings: AgentSettings) -> Diagnosis:
     """No request is made: that would cost money."""
     if settings.model and settings.command:
-        return Diagnosis("problem", "agent", "Both a model and a command are set.", ("Keep one.",))
+        return Diagnosis(
+            "problem", "agent", "Both a model and a command are set.", (), "Keep the model or the command."
+        )
     if not settings.model:
         return Diagnosis("ok", "agent", f"`{settings.command}`" if settings.command else "None: codemods only.")
     try:
@@ -124,30 +124,17 @@ def _checks(
 ) -> Iterator[Diagnosis]:
     toolchains = toolchains_for(code, shell)
     commands = check_commands(code, toolchains, given)
-    if not commands:
-        remedy = "Install the project's test tools, or name its checks under `checks` in .rex/config.yml."
-        yield Diagnosis("note", "check", "There is none, so no test would vouch for a fix.", (remedy,))
+    if trial is None:
+        unrun = [Diagnosis("note", "check", f"`{command.line}` was not run.") for command in commands]
+        yield from unrun or [readiness.evidence(())]
+        return
+    runs = []
     for command in commands:
-        if trial is None:
-            yield Diagnosis("note", "check", f"`{command.line}` was not run.")
-            continue
         progress(f"Running `{command.line}`")
         with trial(Patch()):
-            run = run_check(command, shell, toolchains)
-        yield _outcome(str(command.line), run)
-
-
-def _outcome(line: str, run: CheckRun) -> Diagnosis:
-    took = ", ".join([*([counted(run.passed.total(), "test")] if run.passed else []), f"{run.ran.seconds:.1f} s"])
-    if run.ran.ok:
-        return Diagnosis("ok", "check", f"`{line}` passes ({took}).")
-    if run.is_explained:
-        text = f"`{line}` fails {counted(run.failed.total(), 'test')}. A run keeps the others passing ({took})."
-        return Diagnosis("note", "check", text, (listed(sorted(run.failed)),))
-    how = "runs past `limits.check-seconds`" if run.ran.timed_out else f"fails with exit status {run.ran.status}"
-    remedy = "Make it pass, or name other checks under `checks` in .rex/config.yml."
-    output = (f"| {each}" for each in run.ran.tail(10).splitlines())
-    return Diagnosis("problem", "check", f"`{line}` {how}.", (*output, remedy))
+            runs.append((str(command.line), run_check(command, shell, toolchains)))
+    yield from (readiness.outcome(line, run, is_named=bool(given or code.config.checks)) for line, run in runs)
+    yield readiness.evidence(runs)
 
 
 def _workflow(directory: Path) -> Diagnosis:
