@@ -5,7 +5,7 @@ FROM ${BASE}
 RUN apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \
         ca-certificates g++ git git-lfs libffi-dev libpq-dev make pkgconf python3 python3-dev python3-venv tini \
-    && rm -rf /var/lib/apt/lists/*
+    && apt-get clean && rm -rf /var/lib/apt/lists/*
 
 COPY pyproject.toml README.md requirements.txt requirements-dev.txt /opt/source/
 COPY host/install.sh /opt/source/host/
