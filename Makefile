@@ -3,16 +3,24 @@ BIN := .venv/bin
 OPENAPI_VERSION := 24.0.0
 SARIF_VERSION := 1.0.0-beta.0
 
-.PHONY: bench corpus rules schema test test-faults test-action lint demo lock
+.PHONY: bench corpus rules schema test test-faults test-installs test-agents test-action lint demo lock
 
 test: lint tests/node/node_modules build/github-openapi.json build/sarif-schema.json build/tools/bin/actionlint build/tools/bin/chromium
 	$(BIN)/pytest -q -n auto
 
-# Kills a run 100 times, and interrupts it in 64 other ways; `make test` draws only a few. Takes some minutes.
+# Kills and interrupts a run in some 200 ways, also with a person at work in the checkout. Takes some minutes.
 test-faults: .venv/installed
-	FAULT_KILLS=100 $(BIN)/pytest -q -n auto tests/scenarios/test_interruptions.py
+	FAULT_KILLS=100 $(BIN)/pytest -q -n auto tests/scenarios/test_interruptions.py tests/scenarios/test_working_meanwhile.py
 
-# Builds the image and runs both actions for real. Needs Linux, root and the network; takes some minutes.
+# Installs sample projects with pip, uv, npm, pnpm and Yarn, and shows that checks load the patched copy. Needs the network.
+test-installs: .venv/installed
+	$(BIN)/pytest -q tests/adapters/git/checkout/installs_trial.py
+
+# Installs Copilot CLI, Claude Code and Codex, and runs each against a scripted model. Needs Linux, root and npm.
+test-agents: .venv/installed build/github-openapi.json
+	$(BIN)/pytest -q tests/scenarios/action/presets_trial.py
+
+# Builds the image, runs both actions, and installs with each package manager. Needs Linux, root and the network; takes some minutes.
 test-action: .venv/installed build/github-openapi.json build/tools/bin/act
 	$(BIN)/pytest -q -o python_files='*_trial.py' tests/packaging
 

@@ -41,7 +41,8 @@ def test_the_linters_pass(workflows):
     call(BIN / "check-jsonschema", "--builtin-schema", "vendor.github-workflows", *workflows)
     for workflow in workflows:
         workflow.write_text(re.sub(r"OWNER/ndx/?(\w*)@v1", r"./\1", workflow.read_text()))
-    call(made("build/tools/bin/actionlint"), *workflows)
+    newer_than_actionlint = 'unknown permission scope "copilot-requests"'
+    call(made("build/tools/bin/actionlint"), "-ignore", newer_than_actionlint, *workflows)
 
 
 def test_the_manifests_the_code_and_the_manual_have_the_same_inputs():

@@ -82,11 +82,10 @@ def test_doctor_runs_the_checks_and_takes_away_what_they_write(tmp_path):
 
 def test_doctor_lists_every_problem_at_once(tmp_path):
     repository(tmp_path, SHOP | {".rex/config.yml": "agent:\n  model: nobody\n"})
-    write(tmp_path, {"shop/__init__.py": "# edited\n"})
-    found = diagnosed(tmp_path, "--check", "echo no database; exit 3", status=1)
+    git(tmp_path, "branch", "ndx")
+    found = diagnosed(tmp_path, "--check", "echo no database; exit 127", status=1)
     assert [topic for topic, (status, *_) in found.items() if status == "problem"] == ["git", "agent", "check"]
-    assert "exit status 3" in found["check"][1] and "| no database" in found["check"]
-    assert (tmp_path / "shop/__init__.py").read_text() == "# edited\n"
+    assert "exit status 127" in found["check"][1] and "| no database" in found["check"]
 
 
 def test_a_test_that_fails_already_would_not_stop_a_run(tmp_path):

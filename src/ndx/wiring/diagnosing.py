@@ -2,11 +2,11 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
-from ndx.adapters.git.checkout.checkout import open_checkout
+from ndx.adapters.git.checkout.checkout import GitCheckout, open_checkout
 from ndx.adapters.llm.endpoint import find_endpoint
 from ndx.adapters.process.shell import LocalShell
 from ndx.adapters.state.config_file import CONFIG_PATH, read_config
@@ -22,7 +22,6 @@ from ndx.model.errors import NdxError
 from ndx.model.patch import Patch
 from ndx.model.progress import Progress
 from ndx.model.setup import Checkup, Diagnosis
-from ndx.model.shell import Shell
 from ndx.report.setup_text import languages_of
 from ndx.report.starter_files import UNNAMED_ACTION
 from ndx.wiring import readiness
@@ -30,8 +29,6 @@ from ndx.wiring.options import DEFAULT_BRANCH
 from ndx.wiring.scanning import scan_directory
 from ndx.wiring.starting import WORKFLOWS, profile_of
 from ndx.wiring.triage import recommended
-
-Trial = Callable[[Patch], AbstractContextManager[None]]
 
 _USES_NDX = re.compile(r"^[\s-]*uses:\s*['\"]?([\w.-]+/ndx[\w./-]*@[\w./-]+)", re.MULTILINE)
 
@@ -41,7 +38,7 @@ def diagnose(directory: Path, checks: Sequence[str], run_checks: bool, progress:
         raise NdxError(f"`{directory}` is not a folder.", "Name the folder that holds the project.")
     directory = directory.resolve()
     with ExitStack() as stack:
-        git, trial = _git(directory, stack, progress)
+        git, checkout = _git(directory, stack, progress)
         try:
             read_config(directory)
         except NdxError as error:
@@ -52,7 +49,12 @@ def diagnose(directory: Path, checks: Sequence[str], run_checks: bool, progress:
         found += [Diagnosis("ok", "codemods", ", ".join(FIXER_NAMES)), _agent(scan.code.config.agent)]
         shell = stack.enter_context(LocalShell(directory))
         found += readiness.dependencies(scan.code, shell)
-        found += _checks(scan.code, checks, shell, trial if run_checks else None, progress)
+        if checkout and run_checks:
+            found += _tried_checks(scan.code, checks, checkout, progress)
+        else:
+            commands = check_commands(scan.code, toolchains_for(scan.code, shell), checks)
+            found += [Diagnosis("note", "check", f"`{each.line}` was not run.") for each in commands]
+            found += [] if commands else [readiness.evidence(())]
         return Checkup((*found, _workflow(directory)))
 
 
@@ -61,17 +63,16 @@ def _problem(topic: str, error: NdxError) -> Diagnosis:
     return Diagnosis("problem", topic, first, tuple(rest), error.remedy)
 
 
-def _git(directory: Path, stack: ExitStack, progress: Progress) -> tuple[Diagnosis, Trial]:
-    """In a checkout that a run would accept, whatever the checks write is taken away again."""
+def _git(directory: Path, stack: ExitStack, progress: Progress) -> tuple[Diagnosis, GitCheckout | None]:
     try:
         checkout = stack.enter_context(open_checkout(directory, None, None, progress))
     except NdxError as error:
-        return _problem("git", error), lambda patch: nullcontext()
+        return _problem("git", error), None
     try:
         checkout.require_usable(DEFAULT_BRANCH)
     except NdxError as error:
-        return _problem("git", error), checkout.trial
-    return Diagnosis("ok", "git", f"The checkout is clean. Fixes would go on `{DEFAULT_BRANCH}`."), checkout.trial
+        return _problem("git", error), checkout
+    return Diagnosis("ok", "git", f"The checkout is clean. Fixes would go on `{DEFAULT_BRANCH}`."), checkout
 
 
 def _config(directory: Path) -> Diagnosis:
@@ -119,22 +120,16 @@ def _agent(settings: AgentSettings) -> Diagnosis:
     return Diagnosis("ok", "agent", f"{endpoint.name}. {endpoint.server} was not contacted.")
 
 
-def _checks(
-    code: Codebase, given: Sequence[str], shell: Shell, trial: Trial | None, progress: Progress
-) -> Iterator[Diagnosis]:
-    toolchains = toolchains_for(code, shell)
-    commands = check_commands(code, toolchains, given)
-    if trial is None:
-        unrun = [Diagnosis("note", "check", f"`{command.line}` was not run.") for command in commands]
-        yield from unrun or [readiness.evidence(())]
-        return
-    runs = []
-    for command in commands:
-        progress(f"Running `{command.line}`")
-        with trial(Patch()):
+def _tried_checks(code: Codebase, given: Sequence[str], checkout: GitCheckout, progress: Progress) -> list[Diagnosis]:
+    """In the private checkout, so that what they write does not reach the user's files."""
+    shell = checkout.shell()
+    toolchains, runs = toolchains_for(code, shell), []
+    with checkout.trial(Patch()):
+        for command in check_commands(code, toolchains, given):
+            progress(f"Running `{command.line}`")
             runs.append((str(command.line), run_check(command, shell, toolchains)))
-    yield from (readiness.outcome(line, run, is_named=bool(given or code.config.checks)) for line, run in runs)
-    yield readiness.evidence(runs)
+    is_named = bool(given or code.config.checks)
+    return [*(readiness.outcome(line, run, is_named) for line, run in runs), readiness.evidence(runs)]
 
 
 def _workflow(directory: Path) -> Diagnosis:

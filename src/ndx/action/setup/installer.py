@@ -25,7 +25,12 @@ _REMEDY = (
     "Put the commands that install this project in the `setup` input. If it needs the runner's own tools, services "
     "or secrets, install it in an earlier step and use the action's `host` variant."
 )
-_QUIET = {"COREPACK_ENABLE_DOWNLOAD_PROMPT": "0", "HUSKY": "0", "PDM_CHECK_UPDATE": "false", "PIPENV_VERBOSITY": "-1"}
+# No prompts, git hooks, update checks or telemetry.
+_QUIET = {
+    **dict.fromkeys(("COREPACK_ENABLE_DOWNLOAD_PROMPT", "HUSKY"), "0"),
+    **dict.fromkeys(("PDM_CHECK_UPDATE", "SCARF_ANALYTICS"), "false"),
+    **dict.fromkeys(("DO_NOT_TRACK", "NEXT_TELEMETRY_DISABLED"), "1"),
+}
 # The image lacks the libraries that a browser needs.
 _NO_BROWSERS = {"CYPRESS_INSTALL_BINARY": "0", "PUPPETEER_SKIP_DOWNLOAD": "1", "PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD": "1"}
 _SERVED = re.compile(r"(^|/)(static\w*|assets|public)/|\.min\.js$")
