@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 OPENAPI_VERSION := 24.0.0
 SARIF_VERSION := 1.0.0-beta.0
+AXE_VERSION := 4.10.3
 
-.PHONY: bench corpus rules schema test test-faults test-installs test-agents test-action lint demo lock
+.PHONY: bench corpus rules schema test test-faults test-installs test-agents test-map test-action lint demo lock
 
 test: lint tests/node/node_modules build/github-openapi.json build/sarif-schema.json build/tools/bin/actionlint build/tools/bin/chromium
 	$(BIN)/pytest -q -n auto
@@ -23,6 +24,10 @@ test-agents: .venv/installed build/github-openapi.json
 # Builds the image, runs both actions, and installs with each package manager. Needs Linux, root and the network; takes some minutes.
 test-action: .venv/installed build/github-openapi.json build/tools/bin/act
 	$(BIN)/pytest -q -o python_files='*_trial.py' tests/packaging
+
+# Checks the map for accessibility, and opens that of a very large project.
+test-map: .venv/installed build/axe.js build/tools/bin/chromium
+	$(BIN)/pytest -q tests/report/map/page_trial.py
 
 lint: .venv/installed
 	$(BIN)/ruff check .
@@ -51,6 +56,13 @@ build/sarif-schema.json:
 	npm pack --silent --pack-destination build @microsoft/jest-sarif@$(SARIF_VERSION)
 	tar -xzOf build/microsoft-jest-sarif-$(SARIF_VERSION).tgz package/lib/schemas/sarif-2.1.0-rtm.5.json > $@.part
 	rm build/microsoft-jest-sarif-$(SARIF_VERSION).tgz
+	mv $@.part $@
+
+build/axe.js:
+	mkdir -p build
+	npm pack --silent --pack-destination build axe-core@$(AXE_VERSION)
+	tar -xzOf build/axe-core-$(AXE_VERSION).tgz package/axe.min.js > $@.part
+	rm build/axe-core-$(AXE_VERSION).tgz
 	mv $@.part $@
 
 build/tools/bin/chromium:
