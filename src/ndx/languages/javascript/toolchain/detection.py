@@ -4,10 +4,10 @@ import os
 import shlex
 
 from ndx.languages.javascript.project.files import is_under, join, table
+from ndx.languages.javascript.project.package_scripts import PackageScripts, is_test_runner
 from ndx.languages.javascript.project.packages import Package
 from ndx.languages.javascript.project.survey import JavaScriptSurvey
 from ndx.languages.javascript.toolchain.compiler import Compiler
-from ndx.languages.javascript.toolchain.package_scripts import PackageScripts, is_test_runner
 from ndx.languages.javascript.toolchain.tools import Tools
 from ndx.languages.tasks.catalog import tasks_for_testing
 from ndx.languages.tasks.task import Invocation

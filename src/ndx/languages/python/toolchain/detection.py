@@ -6,7 +6,7 @@ import shlex
 from pathlib import Path, PurePosixPath
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.python.toolchain.declared import declared_arguments, declared_tests
+from ndx.languages.python.declared_checks import declared_arguments, declared_tests
 from ndx.languages.python.toolchain.interpreter import Interpreter, module_of
 from ndx.languages.python.toolchain.settings import settings_of
 from ndx.languages.tasks.manifests import python_folder, within
@@ -21,7 +21,8 @@ def detect_checks(code: Codebase, python: Interpreter, directory: Path) -> list[
     sources = [path for path in code.paths if path.endswith(".py") and code.role(path) == "source"]
     folder = python_folder(code.snapshot)
     project = within(code.snapshot, folder)
-    tests = declared_tests(project, python) or list(filter(None, [shlex.join(_test_runner(code, folder, python))]))
+    tests = declared_tests(project, python.name, python.tool("pytest"))
+    tests = tests or list(filter(None, [shlex.join(_test_runner(code, folder, python))]))
     start = f"cd {shlex.quote(f'./{folder}')} && " if folder else ""
     search_path = _search_path(code, python, directory, sources) if tests and not folder else ""
     return [*_analysers(code, python, sources), *(start + search_path + line for line in tests)]

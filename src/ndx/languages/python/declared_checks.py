@@ -8,7 +8,6 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from ndx.languages.python.toolchain.interpreter import Interpreter
 from ndx.languages.tasks.catalog import tasks_for_analysing, tasks_for_testing
 from ndx.languages.tasks.task import Invocation, unquoted
 from ndx.model.snapshot import Snapshot
@@ -29,12 +28,14 @@ _NOT_FOR_CHECKS = re.compile(
 )
 
 
-def declared_tests(snapshot: Snapshot, python: Interpreter) -> list[str]:
-    """The commands of the first task that runs any tests."""
+def declared_tests(snapshot: Snapshot, python: str, pytest: tuple[str, ...]) -> list[str]:
+    """The commands of the first task that runs any tests. `pytest` is how that starts, if it is installed."""
     for task in tasks_for_testing(snapshot):
-        found = [(call, _test_words(call, snapshot, python)) for call in map(Invocation.launched, task.invocations)]
+        found = [
+            (call, _test_words(call, snapshot, python, pytest)) for call in map(Invocation.launched, task.invocations)
+        ]
         lines = {words: call.line(*words) for call, words in reversed(found) if words}
-        if everything := lines.get((*python.tool("pytest"), "-q")):
+        if everything := lines.get((*pytest, "-q")):
             return [everything]
         if lines:
             return list(reversed(lines.values()))
@@ -56,23 +57,23 @@ def declared_arguments(snapshot: Snapshot) -> dict[str, tuple[str, ...]]:
     return found
 
 
-def _test_words(call: Invocation, snapshot: Snapshot, python: Interpreter) -> tuple[str, ...]:
+def _test_words(call: Invocation, snapshot: Snapshot, python: str, pytest: tuple[str, ...]) -> tuple[str, ...]:
     if call.program in ("pytest", "py.test"):
         arguments = tuple(_pytest_arguments(call.arguments, snapshot))
-        is_usable = python.tool("pytest") and Invocation(("pytest", *arguments), {}).is_literal
-        return (*python.tool("pytest"), "-q", *arguments) if is_usable else ()
+        is_usable = pytest and Invocation(("pytest", *arguments), {}).is_literal
+        return (*pytest, "-q", *arguments) if is_usable else ()
     arguments = tuple(word for word in call.arguments if not _NOISE.fullmatch(word))
     script = posixpath.normpath(unquoted(call.words[0]))
     if not call.is_literal or any(word.startswith("-") and _REWRITES.search(word) for word in arguments):
         return ()
     if call.program == "unittest":
-        return (python.name, "-m", "unittest", *arguments)
+        return (python, "-m", "unittest", *arguments)
     if arguments[:1] == ("test",) and call.program in ("django", "django-admin"):
-        return (python.name, "-m", "django", *arguments, "--noinput")
+        return (python, "-m", "django", *arguments, "--noinput")
     if arguments[:1] == ("test",) and call.program == "manage.py" and script in snapshot:
-        return (python.name, call.words[0], *arguments, "--noinput")
+        return (python, call.words[0], *arguments, "--noinput")
     is_runner = _RUNNER_SCRIPT.fullmatch(script) and script in snapshot
-    return (python.name, call.words[0], *arguments) if is_runner else ()
+    return (python, call.words[0], *arguments) if is_runner else ()
 
 
 def _pytest_arguments(words: tuple[str, ...], snapshot: Snapshot) -> Iterator[str]:
