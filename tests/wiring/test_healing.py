@@ -41,6 +41,7 @@ def test_each_cycle_is_one_commit_with_its_fix_and_its_acknowledgment(shop):
         *first.patch.files,
         LEDGER,
         ".rex/prd.yml",
+        ".rex/.gitattributes",
     }
     assert set(acknowledged(shop, first.commit)) == {first.findings[0].hash}
     assert first.verified[-1] == "`python -m unittest` passes (2 tests)."

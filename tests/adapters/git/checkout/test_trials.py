@@ -115,6 +115,12 @@ def test_what_is_too_large_is_left_out_and_named(root):
     assert lines[0].startswith("Too large for the private checkout: data;")
 
 
+def test_a_worktree_inside_the_checkout_is_not_copied(root):
+    git(root, "worktree", "add", "--quiet", "--detach", "worktrees/other")
+    with opened(root) as checkout:
+        assert files_on_disk(checkout.directory).keys() == PROJECT.keys()
+
+
 def test_an_outside_programs_work_is_read_and_then_undone_commits_and_all(root):
     write(root, {"notes.txt": "mine", ".rex/prd.yml": "mine", "old.env": "mine"})
     before = state_of(root)

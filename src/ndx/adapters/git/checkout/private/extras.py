@@ -1,6 +1,7 @@
 """Copies what the commit lacks and a check may need: untracked and ignored files, installed packages, submodules."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -40,7 +41,7 @@ class Extras:
 
     def _copy(self, path: str) -> None:
         source, copy = self._relocation.user_root / path, self._relocation.root / path
-        if source.name in _CACHES or os.path.lexists(copy):
+        if _is_needless(source) or os.path.lexists(copy):
             return
         # The user is at work meanwhile, so a file may have gone. One that cannot be read, a check cannot read either.
         with suppress(FileNotFoundError, NotADirectoryError, IsADirectoryError, PermissionError):
@@ -74,7 +75,7 @@ class Extras:
 
 def files_under(top: Path) -> Iterator[Path]:
     """Without installed packages, caches and git's own."""
-    if top.name in _CACHES or top.name in (".git", "node_modules") or is_virtual_environment(top):
+    if _is_needless(top) or top.name in (".git", "node_modules") or is_virtual_environment(top):
         return
     if os.path.islink(top) or not os.path.isdir(top):
         yield top
@@ -82,6 +83,13 @@ def files_under(top: Path) -> Iterator[Path]:
     with suppress(OSError):
         for child in top.iterdir():
             yield from files_under(child)
+
+
+def _is_needless(path: Path) -> bool:
+    """A cache, or another worktree of the repository that is kept inside this one."""
+    pointer = path / ".git"
+    is_worktree = os.path.isfile(pointer) and re.search(rb"/worktrees/[^/]+$", pointer.read_bytes())
+    return path.name in _CACHES or bool(is_worktree)
 
 
 def _size(top: Path, enough: int) -> int:
