@@ -72,7 +72,7 @@ def matrix(key, versions):
                 "poetry install --no-interaction --only-root || true",
             ],
         ),
-        ({"pdm.lock": "[metadata]\ngroups = ['default', 'doc', 'dev']"}, ["pdm>=2,<3", "pdm sync --group dev"]),
+        ({"pdm.lock": "[metadata]\ngroups = ['default', 'doc', 'dev']"}, ["pdm[locked]>=2,<3", "pdm sync --group dev"]),
         ({"pyproject.toml": "[tool.pdm.dev-dependencies]\ntest = ['a']\ndoc = ['b']"}, ["uv pip install -- a"]),
         ({"Pipfile": "", "Pipfile.lock": "{}"}, ["pipenv", "pipenv sync --dev"]),
         ({"setup.py": "setup(extras_require={'tests': []})"}, ["uv pip install --editable '.[tests]'"]),

@@ -17,7 +17,7 @@ from ndx.languages.tasks.manifests import section, strings
 _LOCKS = {"uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm", "Pipfile": "pipenv"}
 _TOOLS = {
     "poetry": "poetry>=2,<3",
-    "pdm": "pdm>=2,<3",
+    "pdm": "pdm[locked]>=2,<3",
     "pipenv": "pipenv",
     "hatch": "hatch",
     "tox": "tox",
