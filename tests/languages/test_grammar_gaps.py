@@ -21,6 +21,7 @@ def facts(path, source):
         "for (using a of b) {}",
         "type A = B extends (infer C extends D ? 1 : 2) ? 1 : 2",
         "f<<T>() => T>()",
+        r"type A = `run \`${B}\``; if (using) f(using ? 1 : 2)",
         "export default function (a: A): B; declare const c: unique symbol; let using = 1",
     ],
 )

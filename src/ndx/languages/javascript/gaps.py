@@ -10,7 +10,7 @@ from ndx.languages.grammar_gaps import blank, filled, gap
 _COMMENTS = rb"(?>\s*+(?:/\*(?:[^*]|\*(?!/))*+\*/|//[^\n]*+))*+"
 _IMPORT_TYPE = rb"""import\(\s*["'][^"'\n]*["']\s*,?\s*\)"""
 _SOFT_KEYWORDS = (
-    rb"abstract|accessor|using|satisfies|asserts|infer|keyof|unique|any|unknown|never|object|symbol|string|number"
+    rb"abstract|accessor|satisfies|asserts|infer|keyof|unique|any|unknown|never|object|symbol|string|number"
     rb"|boolean|bigint"
 )
 _NO_NAMES = re.compile(
@@ -76,6 +76,9 @@ BRIDGES = (
     gap(rb"\bfor\s*(?:await\s*)?\(\s*((?:await\s+)?using)\s+(?!of\b)\w", lambda found: b"const".ljust(len(found))),
     # A word that is a keyword only in some places, used as a name.
     gap(rb"(?<![\w$])(?<!unique )(?=(?:%b)(?:\s*\??:|\s*=(?!>)|[.(,;)]))(\w)" % _SOFT_KEYWORDS, filled(b"_")),
+    gap(rb"(?<![\w$])(u)sing\b(?![ \t]+[\w$])", filled(b"_")),
+    # An escape in a template type.
+    gap(rb"(?<!\\)(?:\\\\)*(\\[`$])", filled(b"_")),
     gap(rb"(\\u[0-9a-fA-F]{4}|\\(?=[ux89]))", filled(b"_")),
 )
 

@@ -19,7 +19,8 @@ def parse(path: str, source: bytes) -> Node:
     if path.endswith(JAVASCRIPT):
         root = _parse("javascript", source)
         # Flow's annotations are mostly TypeScript's.
-        return _parse("tsx", source) if root.has_error and b"@flow" in source else root
+        typed = _parse("tsx", source) if root.has_error else root
+        return typed if not typed.has_error or b"@flow" in source else root
     return _parse("tsx" if path.endswith(".tsx") else "typescript", source)
 
 
