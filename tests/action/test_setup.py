@@ -92,6 +92,7 @@ def matrix(key, versions):
             {"hatch.toml": "[envs.test]\ndependencies = ['mock']\nscripts.run = 'pytest'"},
             ["uv pip install mock"],
         ),
+        ({"hatch.toml": "[envs.default]\ndependencies = ['mock']"}, ["uv pip install mock"]),
     ],
 )
 def test_the_lock_file_or_the_manifest_decides_for_python(tmp_path, files, expected):

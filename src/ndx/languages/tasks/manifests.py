@@ -57,7 +57,7 @@ def within(snapshot: Snapshot, folder: str) -> Snapshot:
     up = "../" * (folder.count("/") + 1)
     inside = {path.removeprefix(f"{folder}/"): path for path in snapshot.paths if path.startswith(f"{folder}/")}
     others = (path for path in (*snapshot.ordered, *snapshot.surroundings) if not path.startswith(f"{folder}/"))
-    outside = {up + path: path for path in others}
+    outside = {up + path if path.startswith("../") else posixpath.relpath(path, folder): path for path in others}
     real = inside | outside
     seen = Snapshot(frozenset(inside), lambda path: snapshot.read(real[path]) if path in real else b"")
     return replace(seen, surroundings=tuple(outside), name=posixpath.basename(folder))

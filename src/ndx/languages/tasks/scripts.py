@@ -33,6 +33,8 @@ def hatch_tasks(snapshot: Snapshot) -> Iterator[Task]:
             title = name if name != "default" and script in ("run", "check", "all") else script
             title = title if name in ("default", "hatch-test", title) else f"{name}-{title}"
             yield Task(title, [needs, *map(without_placeholders, strings(lines))], section(settings, "env-vars"))
+        # Without a script, tests are started there by hand: `hatch run test:pytest`.
+        yield Task("check" if name == "default" else name, [needs])
 
 
 def script_tasks(snapshot: Snapshot) -> Iterator[Task]:
