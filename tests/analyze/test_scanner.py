@@ -23,7 +23,7 @@ MIXED = {
     [
         {"desk/lamp.py": "import main\ndef on(): pass\n"},
         {"web/menu.js": "export const open = 1;\n"},
-        {"NOTES.md": "Call dim at night.\n"},
+        {"NOTES.md": "Call `dim` at night.\n"},
         {"NOTES.md": None, "desk/fan.py": "SPEED = 1\n"},
         {"package.json": '{"private": true, "main": "web/other.js"}', "web/other.js": ""},
     ],

@@ -22,11 +22,19 @@ def program(*lines):
     return "\n".join([*lines, 'if __name__ == "__main__":', "    pass", ""])
 
 
+def doubts(result, rules=("dead-module", "dead-symbol")):
+    """Dead files by path, and dead definitions as `path:name`, each with its doubt."""
+    return {
+        key: finding.doubt
+        for finding in result.findings
+        if finding.rule in rules
+        for key in (finding.files if finding.rule == "dead-module" else map(":".join, finding.symbols))
+    }
+
+
 def dead(result):
-    """Dead files by path, and dead definitions as `path:name`."""
-    symbols = (symbol for finding in of_rule("dead-symbol", result) for symbol in finding.symbols)
-    modules = {path for finding in of_rule("dead-module", result) for path in finding.files}
-    return modules | {f"{path}:{name}" for path, name in symbols}
+    """Those that are certain."""
+    return {key for key, doubt in doubts(result).items() if not doubt}
 
 
 def long_function(name, lines, branches):

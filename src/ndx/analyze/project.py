@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import cached_property
 
-from ndx.analyze.liveness.remains import Remains, find_remains
+from ndx.analyze.liveness.unused import Unused, find_unused
 from ndx.analyze.placement import Placement, Stray
 from ndx.analyze.scan import Zone
 from ndx.analyze.zones import Zoning, zone_files
@@ -63,8 +63,8 @@ class Project:
         return tuple(self._measure(zone, files) for zone, files in sorted(self._members.items()))
 
     @cached_property
-    def remains(self) -> Remains:
-        return find_remains(self.code, self.sound)
+    def unused(self) -> Unused:
+        return find_unused(self.code, self.sound)
 
     @cached_property
     def strays(self) -> Mapping[str, Stray]:

@@ -13,6 +13,10 @@ def listed(items: Sequence[str], most: int = 3) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def some_files(paths: Sequence[str]) -> str:
     """As in "cart.py and tax.py in shop", or "12 files in shop"."""
     if len(paths) == 1:

@@ -3,8 +3,8 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
+from ndx.index.globs import fits
 from ndx.index.outside import OutsideFiles
 from ndx.index.rows import Listing
 from ndx.languages.codebase import Codebase
@@ -24,7 +24,7 @@ def phrases_naming(code: Codebase, path: str) -> Iterator[tuple[str, str]]:
             yield holder, phrase
     for holder, phrase in outside.globs:
         homes = (folder_of(holder), "")
-        if any(_glob(posixpath.normpath(posixpath.join(home, phrase))).fullmatch(path) for home in homes):
+        if any(fits(path, posixpath.normpath(posixpath.join(home, phrase))) for home in homes):
             yield holder, phrase
 
 
@@ -50,10 +50,3 @@ def _is_path_of(path: str, holder: str, phrase: str) -> bool:
     built = _BUILT.split(tail)[-1]
     beside = posixpath.normpath(posixpath.join(folder_of(holder), phrase))
     return beside == base or (built != tail and f"/{base}".endswith(f"/{built}"))
-
-
-@lru_cache(maxsize=1024)
-def _glob(pattern: str) -> re.Pattern[str]:
-    parts = re.split(r"(\*\*/|\*\*|\*)", pattern)
-    wild = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*"}
-    return re.compile("".join(wild.get(part) or re.escape(part) for part in parts))

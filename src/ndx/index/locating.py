@@ -1,7 +1,7 @@
 """The rows of one file, with their lines. This parses the file, so it waits for a question about it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from ndx.index.names import Names
@@ -30,6 +30,13 @@ class FileRows:
         inside = (each.full_name for each in self._methods if each.line <= line <= each.end_line)
         around = (each.name for each in self._facts.definitions if each.line <= line <= each.end_line)
         return next(inside, "") or next(around, "")
+
+    @cached_property
+    def members(self) -> Mapping[str, list[Member]]:
+        found: dict[str, list[Member]] = {}
+        for member in self._facts.members:
+            found.setdefault(member.owner, []).append(member)
+        return found
 
     @cached_property
     def _methods(self) -> list[Member]:

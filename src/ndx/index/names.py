@@ -147,8 +147,15 @@ class Names:
             return [Target(Symbol(each, ""), (own,)) for each in above[:1] or [edges[0].target]]
         return _via(own, [each for edge in edges for each in self.imported(edge, seen)])
 
+    def _lists(self, path: str, name: str) -> bool:
+        """Whether a module's `__all__` has the name, or is computed."""
+        listed = self._code.facts[path].listed
+        return name in listed or (not listed and "__all__" in (*self.of(path).defined, *self.of(path).imports))
+
     def _starred(self, path: str, name: str, seen: _Seen) -> list[Target]:
         stars = self.of(path).stars
+        if name.startswith("_") and self.of(path).exports is None:
+            stars = [each for each in stars if self._lists(each.target, name)]
         found = [each for edge in stars for each in self._attribute(edge.target, name, seen)]
         return _via(Symbol(path, name), list(dict.fromkeys(found)))
 

@@ -4,6 +4,7 @@ import codecs
 import re
 import string
 from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
 from functools import cached_property
 
 from ndx.languages.codebase import Codebase
@@ -20,6 +21,11 @@ _RECORD = re.compile(
     rf"(?i:(^|/)({_LOG}|authors|licen[sc]e|copying)(([-_./].*)?\.(md|rst|txt|adoc))?$)"
     r"|(^|/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|PKG-INFO|\.gitignore|CODEOWNERS)$"
     r"|\.egg-info/(?!entry_points)|(^|/)(translations|locales?|i18n)/[a-z]{2,3}([-_][A-Za-z0-9]+)?\.json$"
+)
+# Their words are classes and shapes. They can name code only by its path.
+_STYLES = frozenset({".css", ".scss", ".sass", ".less", ".styl", ".svg"})
+_PATH_IN_STYLE = re.compile(
+    rb"(?:@(?:import|use|forward|plugin|config|source|reference)\b|url\(|\bfrom |<script)[^;\n]*"
 )
 _DOCS = frozenset({".md", ".rst", ".adoc"})
 # Code spans, and lines that are indented, fenced or directives.
@@ -42,13 +48,15 @@ class OutsideFiles:
         self.phrases: dict[str, str] = {}  # by file, with a space on either side of each
         self.documented_modules: set[str] = set()  # dotted names whose members a doc generator lists
         for path in sorted(paths):
-            if ending(path) not in _NAMES_NO_CODE and not _RECORD.search(path):
+            if ending(path) not in _NAMES_NO_CODE and not is_record(path):
                 # Read past the snapshot, which would keep them all in memory.
                 is_held = path in snapshot.edits or path in snapshot.loaded
                 content = snapshot.read(path) if is_held else snapshot.load(path)
                 if is_doc(path):
                     self.documented_modules.update(map(bytes.decode, _WHOLE_MODULE_IN_DOCS.findall(content)))
                     content = b" ".join([*_CODE_IN_DOCS.findall(content), *_IDENTIFIER_IN_PROSE.findall(content)])
+                elif ending(path) in _STYLES:
+                    content = b" ".join(_PATH_IN_STYLE.findall(content))
                 self.phrases[path] = f" {b' '.join(_phrases(content)).decode()} "
 
     @classmethod
@@ -78,6 +86,17 @@ class OutsideFiles:
         holders = ((path, text) for path, text in self.phrases.items() if "*" in text and not is_doc(path))
         return [(path, each) for path, text in holders for each in text.split() if "*" in each and _is_glob(each)]
 
+    def is_ignored(self, name: str) -> bool:
+        """Whether the list of names that a dead-code finder is to leave alone has a pattern for it."""
+        return any(fnmatchcase(name, pattern) for pattern in self._name_patterns)
+
+    @cached_property
+    def _name_patterns(self) -> list[str]:
+        lists = (
+            text for path, text in self.phrases.items() if re.search("vulture|knip", path + text) and not is_doc(path)
+        )
+        return [each for text in lists for each in text.split() if "*" in each and re.fullmatch(r"\*?\w{2,}\*?", each)]
+
     def with_word(self, word: str) -> Iterator[tuple[str, str]]:
         """The phrases that have this word, each after its file."""
         if word in self.config_words or word in self.doc_words:
@@ -87,9 +106,13 @@ class OutsideFiles:
                     yield path, text[text.rfind(" ", 0, match.start()) + 1 : text.index(" ", match.end())]
 
 
+def is_record(path: str) -> bool:
+    return _RECORD.search(path) is not None
+
+
 def is_doc(path: str) -> bool:
     is_text = path.endswith(".txt") and path.lstrip("./").startswith(("docs/", "doc/"))
-    return is_text or ending(path) in _DOCS or name_of(path) == "README"
+    return is_text or ending(path) in _DOCS or name_of(path) in ("README", "README.txt")
 
 
 def _is_glob(phrase: str) -> bool:

@@ -5,13 +5,19 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 
+from ndx.index.classes import Hierarchy
+from ndx.index.entry_points import entry_points_of
+from ndx.index.frameworks.catalog import Frameworks
+from ndx.index.kinds import WorkspaceKind
 from ndx.index.listings import listings_of
 from ndx.index.locating import FileRows, named_strings
 from ndx.index.names import Names, export_of
 from ndx.index.outside import OutsideFiles
 from ndx.index.rows import Kind, Listing, Row, Target
+from ndx.index.surface import PublicSurface
 from ndx.index.uses import FileUses
 from ndx.languages.codebase import Codebase
+from ndx.model.facts import Member
 from ndx.model.patch import Symbol
 
 _OPAQUE = ("escape", "computed")
@@ -21,22 +27,31 @@ class Index:
     def __init__(self, code: Codebase) -> None:
         self.code = code
         self.names = Names(code)
+        self.classes = Hierarchy(code, self.names)
+        self._surface = PublicSurface(code)
         self._uses: dict[str, FileUses] = {}
         self._rows: dict[str, FileRows] = {}
 
-    @property
+    @cached_property
+    def frameworks(self) -> Frameworks:
+        return Frameworks(self.code)
+
+    @cached_property
     def entry_points(self) -> Mapping[str, str]:
         """The files that start the program or that a framework finds, each with the reason."""
-        return self.code.entry_points
+        return entry_points_of(self.code, self.frameworks)
+
+    def kind(self, path: str) -> WorkspaceKind:
+        """Whether the file's workspace is a library or an application, and why."""
+        return self._surface.kind(path)
 
     def is_public(self, symbol: Symbol) -> bool:
         """Whether code outside the repository may rely on this name being in this file, or on the file itself."""
-        survey = self.code.survey(symbol.path)
-        return symbol.name in self.public_names(symbol.path) if symbol.name else survey.is_public(symbol.path)
+        return symbol.name in self.public_names(symbol.path) if symbol.name else self._surface.is_public(symbol.path)
 
     def public_names(self, path: str) -> frozenset[str]:
         """What code outside the repository may import from this file, re-exports included."""
-        return self.code.survey(path).public_names(path)
+        return self._surface.names(path)
 
     def references_from(self, path: str) -> Sequence[Row]:
         return self._located(path).all
@@ -71,6 +86,18 @@ class Index:
     def listings(self, path: str) -> list[Listing]:
         """The lines of build files, configs and docs that name this module."""
         return listings_of(self.code, path)
+
+    def members(self, owner: Symbol) -> Sequence[Member]:
+        """Of a class, an enum or an exported object."""
+        return self._located(owner.path).members.get(owner.name, ())
+
+    def owner_at(self, path: str, line: int) -> str:
+        """The definition or the method that has this line; empty if none has."""
+        return self._located(path).owner_at(line)
+
+    def reads_callers(self, symbol: Symbol) -> bool:
+        """Whether the definition can read the names of a module that calls it, or that hands it something."""
+        return symbol in self.uses(symbol.path).frame_readers
 
     def uses(self, path: str) -> FileUses:
         if path not in self._uses:
@@ -113,19 +140,15 @@ class Index:
             for string in (*usage.mocks, *named_strings(usage)):
                 yield from uses.in_string(string)
 
-    @cached_property
-    def frame_readers(self) -> frozenset[Symbol]:
-        """The definitions that can read the names of a module that calls them, or that hands them something."""
-        found: set[Symbol] = set()
-        for path, facts in self.code.facts.items():
-            found.update(self.uses(path).frame_readers if facts.exports is None else ())
-        return frozenset(found)
-
     def _frame_escapes(self, path: str) -> Iterator[Row]:
-        if any(path in self._referrers.get(reader, ()) for reader in self.frame_readers):
-            rows = (row for row in self.references_from(path) if row.target in self.frame_readers)
-            for row in rows:
-                if row.kind in ("call", "read"):
+        uses = self.uses(path)
+        if any(
+            self.reads_callers(each.symbol)
+            for usage in self.code.facts[path].usage
+            for each in uses.in_code(usage.names)
+        ):
+            for row in self.references_from(path):
+                if row.kind in ("call", "read") and self.reads_callers(row.target):
                     yield Row(path, row.line, row.owner, Symbol(path, ""), "escape", row.when)
 
     def _outside_rows(self, target: Symbol) -> Iterator[Row]:

@@ -1,7 +1,7 @@
 """What a language offers. Rules, the planner and the gate are written once, against this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from msgspec import Struct
@@ -40,6 +40,15 @@ class Links(Struct, frozen=True):
     reached: tuple[str, ...] = ()  # files that a computed or globbed import may load, with all their exports
 
 
+class Packaging(Struct, frozen=True):
+    """What a workspace's manifest says about its users."""
+
+    published: bool = False
+    has_command: bool = False
+    description: str = ""
+    offers_import: bool = False  # it names something to import, other than its command
+
+
 class Survey(ABC):
     """One language's view of a whole project: how it is laid out, what starts it and what it publishes.
 
@@ -71,6 +80,16 @@ class Survey(ABC):
     @abstractmethod
     def workspace(self, path: str) -> str:
         """The folder of the package manifest that owns the file; "" for the top."""
+
+    @abstractmethod
+    def path_in_workspace(self, path: str) -> str: ...
+
+    @abstractmethod
+    def packaging(self, path: str) -> Packaging: ...
+
+    @abstractmethod
+    def dependencies(self, path: str) -> Set[str]:
+        """The outside packages that the file's workspace uses, by the names that import them."""
 
     @abstractmethod
     def is_library(self, path: str) -> bool: ...

@@ -9,7 +9,8 @@ Count = Annotated[int, Meta(ge=1)]
 
 RULE_NAMES = (
     *("import-cycle", "layer-violation", "imports-test-code", "bidirectional-coupling", "god-function"),
-    *("dead-module", "dead-symbol", "duplicate-function", "oversized-module", "misplaced-file"),
+    *("dead-module", "dead-symbol", "dead-member", "unused-export", "unused-dependency"),
+    *("duplicate-function", "oversized-module", "misplaced-file"),
     *("zone-cohesion", "zone-dependency", "hub", "barrel", "entry-point"),
 )
 RuleName = Annotated[str, Meta(extra_json_schema={"enum": list(RULE_NAMES)})]

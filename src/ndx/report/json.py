@@ -31,8 +31,9 @@ def scan_document(scan: Scan) -> dict[str, Any]:
 
 
 def finding_document(finding: Finding) -> dict[str, Any]:
-    """The first seven keys are always there; the others only where the finding has them."""
+    """The first eight keys are always there; the others only where the finding has them."""
     details = {
+        "doubt": finding.doubt,
         "subjects": list(finding.subjects),
         "locations": [location._asdict() for location in finding.locations],
         "symbols": [symbol._asdict() for symbol in finding.symbols],
@@ -48,6 +49,7 @@ def finding_document(finding: Finding) -> dict[str, Any]:
         "text": finding.text,
         "severity": finding.severity,
         "files": list(finding.files),
+        "confidence": finding.confidence,
         **{key: value for key, value in details.items() if value},
     }
 

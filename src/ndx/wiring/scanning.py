@@ -40,7 +40,7 @@ def read_codebase(
     directory: Path, config: Config | None = None, use_cache: bool = True, cached_as: Path | None = None
 ) -> Codebase:
     """With the folder's own config, unless one is given."""
-    snapshot = read_snapshot(directory)
+    snapshot = read_snapshot(directory, (cached_as or directory) if use_cache else None)
     config = read_config(directory) if config is None else config
     cache = Cache.of(cached_as or directory, _extractor_stamp(), "facts", Facts) if use_cache else None
     known = cache.load() if cache else {}

@@ -66,7 +66,6 @@ NOTEBOOK = json.dumps({"cells": [{"source": "import post\nwire()\nfranking()"}]}
         main_with('HINT = "try: python -m post.telegram now"'),
         main_with('SENDER = "post.telegram:send"'),
         main_with("import importlib", "importlib.import_module('post.' + input())"),
-        main_with("import post.missing"),
     ],
     ids=str,
 )

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.fixing import fix
 from tests.support.javascript import app
-from tests.support.scans import dead, scanned
+from tests.support.scans import dead, doubts, scanned
 
 CLAMP = 'export { clamp } from "./clamp.js";\n'
 KIT = {
@@ -46,7 +46,7 @@ def test_a_read_that_runs_a_getter_stays():
         "ids.js": "let n = 0;\nexport const ids = { get next() { return ++n; } };\n",
         "nodes.js": 'import { ids } from "./ids.js";\nexport const version = 1;\nexport const first = ids.next;\n',
     }
-    fix(app(files), "dead-symbol").expect_refusal("may do work")
+    assert doubts(scanned(app(files)))["nodes.js:first"].startswith("it changes")
 
 
 @pytest.mark.parametrize(
@@ -79,4 +79,4 @@ def test_other_ways_of_passing_a_name_on_keep_nothing_alive(barrel, dead_file, l
 def test_a_default_export_is_live_under_any_name(use):
     barrel = 'export { default, default as go } from "./x.js";\n'
     files = {"main.js": use, "kit/index.js": barrel, "kit/x.js": "export default function pace() {}\n"}
-    assert not any("x.js" in each for each in dead(scanned(app(files))))
+    assert not any("/x.js" in each for each in dead(scanned(app(files))))

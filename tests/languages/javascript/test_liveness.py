@@ -1,8 +1,8 @@
 import pytest
 
 from tests.support.code import codebase
-from tests.support.javascript import app, library, package
-from tests.support.scans import dead, scanned
+from tests.support.javascript import app, library
+from tests.support.scans import dead, doubts, scanned
 
 SPARE = {"spare.js": "export function spare() {}"}
 HANDLER = "export function handle() {}"
@@ -10,9 +10,9 @@ HANDLER = "export function handle() {}"
 
 def dead_in(files):
     """Beside `spare.js`, which shows that the scan was willing to call something dead."""
-    found = dead(scanned(files | SPARE))
-    assert "spare.js" in found
-    return found - SPARE.keys()
+    result = scanned(files | SPARE)
+    assert "spare.js" in doubts(result)
+    return dead(result) - SPARE.keys()
 
 
 def test_finds_unused_files_and_definitions_in_both_module_systems():
@@ -63,12 +63,18 @@ def test_a_module_whose_members_are_all_named_can_have_dead_ones():
         ("src/middleware.ts", {"dependencies": {"next": "15"}}, {}),
         ("src/main.ts", {"dependencies": {"@nestjs/core": "11"}}, {}),
         ("src/routes/a/+page.server.ts", {"devDependencies": {"@sveltejs/kit": "2"}}, {}),
-        ("composables/cart.ts", {"devDependencies": {"nuxt": "3"}}, {}),
         ("src/boot.tsx", {}, {"index.html": '<script type="module" src="/src/boot.tsx"></script>'}),
         ("src/run.ts", {}, {"action.yml": "runs:\n  main: dist/run.js"}),
         ("src/prepare.ts", {}, {"vitest.config.ts": 'export default { setupFiles: ["./src/prepare.ts"] }'}),
         ("src/notes.js", {}, {".changeset/config.json": '{"changelog": "../src/notes.js"}'}),
-        ("src/widget.ts", {}, {"src/App.vue": '<script setup>\nimport { handle } from "./widget"\n</script>'}),
+        (
+            "src/widget.ts",
+            {},
+            {
+                "main.js": 'import "./src/App.vue"',
+                "src/App.vue": '<script>import { handle } from "./widget"</script><a @click="handle" />',
+            },
+        ),
         ("src/button.stories.tsx", {}, {}),
         ("src/__mocks__/axios.js", {}, {}),
         ("src/only.js", {}, {"test/only.js": 'import { handle } from "../src/only.js"; handle()'}),
@@ -115,9 +121,9 @@ def test_usage_passes_through_chains_of_stars():
     assert dead_in(app(files)) == {"a/c.js:handle"}
 
 
-def test_an_unresolved_import_blocks_deletion_in_its_own_workspace_only():
-    files = {"main.js": "go()", "web/package.json": package(), "web/main.js": 'import "#auto"', "web/idle.js": HANDLER}
-    assert dead_in(app(files)) == set()
+def test_an_unresolved_import_protects_only_the_files_that_it_could_mean():
+    files = {"main.js": 'import "#auto/jobs"', "src/jobs.js": HANDLER, "src/idle.js": HANDLER}
+    assert dead_in(app(files)) == {"src/idle.js"}
 
 
 def test_tooling_alone_is_no_entry_point():
@@ -182,4 +188,4 @@ def test_commonjs_exports_that_are_read_by_a_computed_key_are_alive(holder):
     ],
 )
 def test_making_or_naming_a_value_does_not_keep_its_file(old):
-    assert dead_in(app({"main.js": "export {}", "old.js": old})) == {"old.js"}
+    assert doubts(scanned(app({"main.js": "export {}", "old.js": old}))).keys() == {"old.js"}

@@ -1,136 +1,176 @@
-"""The ways in which a definition is used without being named."""
+"""The ways in which a top-level definition is used without a reference that resolves to it."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from functools import cached_property
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cache
 
-from ndx.analyze.liveness.mentions import KEPT_ON_PURPOSE, Mentions
-from ndx.analyze.liveness.reach import Reach, is_passed_on
-from ndx.languages.effects import is_registered
-from ndx.languages.habits import habits_of
-from ndx.languages.interface import Edge
+from ndx.analyze.liveness.files import PICKLED, FileJudge
+from ndx.analyze.liveness.loaders import Loaders
+from ndx.analyze.liveness.reach import Reach
+from ndx.analyze.liveness.shapes import FEWEST, conventional_shape
+from ndx.analyze.liveness.unrun import is_compile_time_check, why_read_unrun
+from ndx.index.marks import Mark, mark_of
+from ndx.index.outside import OutsideFiles
 from ndx.model.facts import EVERYTHING
 from ndx.model.patch import Symbol
-from ndx.model.paths import name_of, stem
+from ndx.model.paths import stem
+from ndx.safety.purity import effect_of
+from ndx.safety.reflection import reflector
 
-_QUOTED_SPECIFIER = re.compile(r"""\b(from\s*|import\s*|require\(\s*)["'][^"'\n]*["']""")
+# A function of a package that gets no argument, or the module's name, has only the module to work on.
+_CALL_ON_THE_MODULE = re.compile(r"(?<![\w.])(?<!def )(\w+)((?:\.\w+)*)\((?:\s*(?:\)|\w+=)|[^()]*\b(__name__)\b)")
 
 
-class DefinitionDoubts:
-    """Asked only about the definitions that no live code names, so the costly questions come up seldom."""
+class DefinitionJudge:
+    def __init__(self, reach: Reach, loaders: Loaders, files: FileJudge) -> None:
+        self._reach, self._loaders, self._files = reach, loaders, files
+        self._code, self._index, self._heard = reach.code, reach.index, reach.heard
+        self._unreferenced: dict[str, set[str]] = {}
+        self._namesakes: Counter[str] = Counter()
+        self._effect = cache(lambda symbol: effect_of(reach.code, symbol))
+        self._reader = cache(self._possible_reader)
 
-    def __init__(self, reach: Reach) -> None:
-        self.reach = reach
-        self.code = reach.code
-        self._open: dict[str, bool] = {}
+    def candidates(self) -> list[Symbol]:
+        code, live = self._code, self._reach.symbols
+        defined = (Symbol(path, each.name) for path in self._reach.files for each in code.facts[path].definitions)
+        found = sorted({each for each in defined if each not in live})
+        self._unreferenced = defaultdict(set)
+        for path, name in found:
+            self._unreferenced[path].add(name)
+        self._namesakes = Counter(name for path, name in found if self._kinds(Symbol(path, name)) != {"variable"})
+        return found
 
-    def revive(self) -> bool:
-        """Whether any definition was in doubt."""
-        self._open.clear()
-        in_doubt = [symbol for symbol in self.reach.unused if self._may_be_used(symbol)]
-        for symbol in in_doubt:
-            self.reach.use(symbol.name)
-        return bool(in_doubt)
-
-    @cached_property
-    def _mentions(self) -> Mentions:
-        return Mentions.of(self.code)
-
-    def _may_be_used(self, symbol: Symbol) -> bool:
+    def is_named(self, symbol: Symbol) -> bool:
         path, name = symbol
         if not name.isascii() or not name.strip("_") or (name.startswith("__") and name.endswith("__")):
             return True
-        pieces = (each for each in _affixes(name) if not self.code.definitions(Symbol(path, each)))
-        if not self.reach.words.isdisjoint(pieces):
+        if name in self._index.names.of(path).imports:
+            return True  # the fallback of an import
+        if not self._is_reachable_from_outside(symbol):
+            return False
+        if self._files.mention(path).purpose == "run":
             return True
-        if name in self.code.survey(path).public_names(path) or is_registered(self.code, symbol):
-            return True
-        definitions = self.code.definitions(symbol)
-        if any(habits_of(self.code).may_be_stored(path, each) for each in definitions):
-            return True
-        if "__subclasses__" in self.reach.words and any(each.bases for each in definitions):
-            return True
-        if any(KEPT_ON_PURPOSE.search(each.words) for each in definitions) or name in self._mentions.words:
-            return True
-        if not self._mentions.words.isdisjoint(self._other_names(symbol)):
-            return True
-        is_sealed = self.code.facts[path].exports is not None and not any(each.exported for each in definitions)
-        if not is_sealed and path not in self._open:
-            self._open[path] = self._is_open(path)
-        return not is_sealed and self._open[path]
+        outside, names = OutsideFiles.of(self._code), self._names_of(symbol)
+        heard = [outside.config_words, outside.doc_words, self._heard.imported]
+        heard += [self._heard.strings] if self._code.facts[path].exports is None else []
+        heard += [self._heard.words] if self._index.frameworks.finder(path, "auto_imported") else []
+        return any(each in words for each in names for words in heard) or any(map(outside.is_ignored, names))
 
-    def _other_names(self, symbol: Symbol) -> set[str]:
-        """Those under which it is passed on. An importer calls a default export what it likes, but names the file."""
-        found = [symbol]
-        names: set[str] = set()
-        for path, name in found:
-            outer = {outer for outer, inner in self.code.facts[path].exports or () if inner == name}
-            names.update(stem(path) if each == "default" else each for each in outer)
-            edges = (edge for edge in self.code.importers(path) if edge.name in (name, EVERYTHING))
-            passed = {Symbol(edge.source, edge.via.local or name) for edge in edges if self._passes_on(edge)}
-            found += sorted(passed.difference(found))
-        return names
-
-    def _is_open(self, path: str) -> bool:
-        """Whether something holds the module, or one that passes its names on, and so can read any name from it."""
-        holders = [path]
-        for holder in holders:
-            edges = [edge for edge in self.code.importers(holder) if edge.source in self.reach.files]
-            if self._is_named_whole(holder) or any(self._lets_escape(edge) for edge in edges if not edge.name):
-                return True
-            holders += sorted({edge.source for edge in edges if self._passes_on(edge)}.difference(holders))
+    def is_kept(self, symbol: Symbol) -> bool:
+        if self.mark(symbol) == "keep" or is_compile_time_check(self._reach, symbol):
+            return True
+        if self._shape(symbol) and (self._reader(symbol.path) or symbol.path in self._reach.maybe_escaped):
+            return True
+        if self._namesakes[symbol.name] >= FEWEST and symbol.name != "default" and self._may_be_loaded(symbol.path):
+            return True  # what a loader calls in each module, such as `setup`
+        if "__subclasses__" in self._heard.attributes and any(each.bases for each in self._code.definitions(symbol)):
+            return True
+        if not self._effect(symbol):
+            return False
+        # A decorator or a base may have registered it, and a name that no other file gets is there for the work.
+        if self._kinds(symbol) != {"variable"} or not all(each.exported for each in self._code.definitions(symbol)):
+            return True
+        self._reach.run(symbol)
         return False
 
-    def _passes_on(self, edge: Edge) -> bool:
-        return edge.name == EVERYTHING or is_passed_on(self.code, edge)
+    def doubt(self, symbol: Symbol) -> str:
+        return next(self._doubts(symbol), "")
 
-    def _is_named_whole(self, path: str) -> bool:
-        names = {path, *self.code.survey(path).spellings(path)}
-        is_in_config = not names.isdisjoint(self._mentions.references)
-        return is_in_config or stem(path) in self._looked_up or self._is_in_a_string(path, names)
+    def _doubts(self, symbol: Symbol) -> Iterator[str]:
+        path, name = symbol
+        if effect := self._effect(symbol):
+            yield f"it {effect}, which may be why it is there"
+        if self._code.facts[path].exports is None and self._is_conditional(symbol):
+            yield "it is bound under a condition, which may be there to test something"
+        if self.mark(symbol):
+            yield "a comment says that something may still use it"
+        if doubt := why_read_unrun(self._reach, symbol):
+            yield doubt
+        if self._is_reachable_from_outside(symbol):
+            yield from self.outside_doubts(symbol)
+            yield from filter(None, [self._reader(path)])
+            if shape := self._shape(symbol):
+                yield f"most `{shape}` names in its file have no reference, so something may read them by that shape"
+            is_class = "class" in self._kinds(symbol) or (name[:1].isupper() and not name.isupper())
+            if is_class and reflector(self._code, path, "storage"):
+                yield PICKLED
+        elif name in self._heard.text_words and any(name in each.text.split() for each in self._code.facts[path].usage):
+            yield "a string in its file has its name, and may be code"
 
-    def _is_in_a_string(self, path: str, names: set[str]) -> bool:
-        """By one of its names, or by any path that ends in its file name. A plain import's specifier does not count."""
-        hits = (names & self._strings).union(self._strings_by_last_part.get(name_of(path), ()))
-        holders = (other for other, facts in self.code.facts.items() if not hits.isdisjoint(facts.strings))
-        return bool(hits) and any(self._quotes_outside_imports(other, hits) for other in holders)
+    def outside_doubts(self, symbol: Symbol) -> Iterator[str]:
+        """Those that would need the name to be exported."""
+        path, name = symbol
+        for holder, _ in self._bindings(symbol):
+            if doubt := self._reach.maybe_escaped.get(holder):
+                yield doubt
+            if (loader := self._loaders.open_to.get(holder)) and not name.startswith("_"):
+                yield f"`{loader}` imports modules by a computed name"
+        if framework := self._index.frameworks.finder(path, "auto_imported"):
+            yield f"{framework} imports such names by itself"
+        if self._code.facts[path].exports is None:
+            if name in self._heard.text_words:
+                yield "a string has its name"
+            if fragment := self._heard.fragment_for(name):
+                yield f"its name fits the string `{fragment}`"
+            if self._is_in_package_at_large(path):
+                yield "its package is handed around"
 
-    def _quotes_outside_imports(self, path: str, strings: set[str]) -> bool:
-        held = strings.intersection(self.code.facts[path].strings)
-        text = _QUOTED_SPECIFIER.sub("", self.code.snapshot.text(path))
-        return any(f"{quote}{string}{quote}" in text for string in held for quote in "\"'`")
+    def _is_in_package_at_large(self, path: str) -> bool:
+        return any(each in self._reach.held_modules for each in self._code.survey(path).loads_first(path))
 
-    @cached_property
-    def _strings(self) -> set[str]:
-        return set().union(*(facts.strings for facts in self.code.facts.values()))
-
-    @cached_property
-    def _strings_by_last_part(self) -> Mapping[str, list[str]]:
-        found = defaultdict(list)
-        for string in [string for string in self._strings if "." in string]:
-            found[name_of(string)].append(string)
+    def _bindings(self, symbol: Symbol) -> list[Symbol]:
+        """The definition, and the names that other files bind to it or export it as."""
+        found = [symbol]
+        for path, name in found:
+            exports = self._code.facts[path].exports or ()
+            renamed = {Symbol(path, outer) for outer, inner in exports if inner == name}
+            edges = (
+                edge
+                for edge in self._code.importers(path)
+                if edge.name == EVERYTHING or name in (edge.name, edge.via.name)
+            )
+            found += sorted(
+                renamed.union(Symbol(edge.source, edge.via.local or name) for edge in edges).difference(found)
+            )
         return found
 
-    @cached_property
-    def _looked_up(self) -> set[str]:
-        """Modules that are read by computed key through their package: `getattr(shop.steps, name)`."""
-        names = (name for facts in self.code.facts.values() for name in facts.looks_up)
-        return {name.rpartition(".")[2] for name in names if "." in name}
+    def _names_of(self, symbol: Symbol) -> set[str]:
+        """An importer calls a default export after its file."""
+        return {stem(path) if name in ("default", "") else name for path, name in self._bindings(symbol)}
 
-    def _lets_escape(self, edge: Edge) -> bool:
-        """Whether an import of the module itself is used in any way but to read members by name."""
-        binding, facts = edge.via, self.code.facts[edge.source]
-        if binding.dynamic or binding.reexported or binding.local in facts.looks_up or facts.reflects or facts.error:
-            return True
-        is_taken_from_there = any(each.name == binding.local != "" for each in self.code.importers(edge.source))
-        if is_taken_from_there or (binding.kind != "lazy" and self.code.survey(edge.source).is_face(edge.source)):
-            return True
-        return bool(binding.local) and self.code.is_held_whole(edge)
+    def mark(self, symbol: Symbol) -> Mark:
+        marks = (mark_of(self._code, symbol.path, each.line, each.end_line) for each in self._code.definitions(symbol))
+        return max(marks, default="")
 
+    def _is_conditional(self, symbol: Symbol) -> bool:
+        lines = self._code.snapshot.lines(symbol.path)
+        return any(lines[each.line - 1].startswith((" ", "\t", "for ")) for each in self._code.definitions(symbol))
 
-def _affixes(name: str) -> Iterator[str]:
-    """What code that builds this name would hold: `on_` for `on_save`."""
-    for position in range(1, len(name) - 1):
-        if name[position] == "_":
-            yield from (name[: position + 1], name[position:])
+    def _kinds(self, symbol: Symbol) -> set[str]:
+        return {each.kind for each in self._code.definitions(symbol)}
+
+    def _is_reachable_from_outside(self, symbol: Symbol) -> bool:
+        is_python = self._code.facts[symbol.path].exports is None
+        return is_python or any(each.exported for each in self._code.definitions(symbol))
+
+    def _may_be_loaded(self, path: str) -> bool:
+        return path in self._loaders.open_to or path in self._reach.maybe_escaped
+
+    def _shape(self, symbol: Symbol) -> str:
+        if self._code.facts[symbol.path].exports is not None:
+            return ""  # only what has the module in hand can list its exports, and that is an escape
+        neighbours = self._index.names.of(symbol.path).defined
+        return conventional_shape(symbol.name, neighbours, self._unreferenced.get(symbol.path, ()))
+
+    def _possible_reader(self, path: str) -> str:
+        """A doubt about a call to another package that may read this module's names from its caller's frame."""
+        file, survey = self._index.names.of(path), self._code.survey(path)
+        foreign = {name: ways[0] for name, ways in file.imports.items() if not self._code.edge(path, ways[0])}
+        text = self._code.snapshot.text(path) if file.exports is None and foreign else ""
+        for head, rest, own_name in _CALL_ON_THE_MODULE.findall(text):
+            callee = f"{head}{rest}"
+            is_function = callee.rpartition(".")[2].islower() or own_name
+            if head in foreign and is_function and not survey.is_standard(foreign[head].specifier):
+                return f"`{callee}` may read the names of the module that calls it"
+        return ""

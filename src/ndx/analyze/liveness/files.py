@@ -2,106 +2,200 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, cached_property, partial
 
-from ndx.analyze.liveness.mentions import KEPT_ON_PURPOSE, Mentions
+from ndx.analyze.liveness.configs import mention_of
+from ndx.analyze.liveness.loaders import Loaders, module_name
 from ndx.analyze.liveness.reach import Reach
-from ndx.languages.effects import effect_line
-from ndx.languages.habits import habits_of
-from ndx.model.paths import folder_of, folders_above, name_of, stem
+from ndx.analyze.liveness.shapes import is_convention
+from ndx.analyze.liveness.unrun import why_read_unrun
+from ndx.index.marks import mark_of, mark_of_file
+from ndx.index.outside import OutsideFiles
+from ndx.model.patch import Symbol
+from ndx.model.paths import folder_of, folders_above, name_of
+from ndx.safety.purity import effect_of, module_effect
+from ndx.safety.reflection import reflector
 
 _RUN_BY_HAND = re.compile(r"(^|/)(examples?|samples?|demos?|docs?|bench(marks?)?|scripts?|tools|bin|public|static)/")
 _READ_BY_A_TOOL = re.compile(r"(^|/)\.|(^|[/._-])(conf|config|settings)[._-][^/]*$|(^|/)settings/")
-_IDENTIFIER = re.compile(r"\w+")
+PICKLED = "the project pickles, so saved data could name it"
 
 
-class FileDoubts:
-    """Asked only about the files that no import reaches, so the costly questions come up seldom."""
+class FileJudge:
+    def __init__(self, reach: Reach, loaders: Loaders) -> None:
+        self._reach, self._loaders = reach, loaders
+        self._code, self._index, self._heard = reach.code, reach.index, reach.heard
+        self.mention = cache(partial(mention_of, reach.code))
 
-    def __init__(self, reach: Reach) -> None:
-        self.reach = reach
-        self.code = reach.code
-        self._holding: dict[str, list[str]] = {}
+    def candidates(self) -> list[Symbol]:
+        self.__dict__.pop("_folders_in_use", None)
+        return [Symbol(path, "") for path in self._code.paths if path not in self._reach.files]
 
-    def revive(self) -> bool:
-        """Whether any file was in doubt."""
-        unreached = {path for path in self.code.paths if path not in self.reach.files}
-        in_doubt = [path for path in unreached if self._may_be_loaded(path)]
-        for path in in_doubt or self._needed_faces(unreached):
-            self.reach.keep(path)
-        return not self.reach.files.isdisjoint(unreached)
-
-    @cached_property
-    def _mentions(self) -> Mentions:
-        return Mentions.of(self.code)
-
-    def _may_be_loaded(self, path: str) -> bool:
-        if self.code.facts[path].ambient:
+    def is_named(self, symbol: Symbol) -> bool:
+        path, name = symbol.path, self._name(symbol.path)
+        if self._code.facts[path].ambient:
             return False  # follows its companion
-        if _RUN_BY_HAND.search(path) or _READ_BY_A_TOOL.search(path) or effect_line(self.code, path):
+        if _RUN_BY_HAND.search(path) or _READ_BY_A_TOOL.search(path) or not name.isascii():
             return True
-        if self.code.survey(path).is_face(path):
-            return self._is_named(path, name_of(folder_of(path)))
-        if self._is_shim(path):
+        if self.mention(path).purpose in ("run", "read") or self._lies_in_named_folder(path):
             return True
-        return self._is_named(path, stem(path)) or self._lies_in_named_folder(path) or self._has_known_export(path)
+        if path in self._loaders.open_to and self._is_spoken_of(name):
+            return True
+        return bool(self._index.frameworks.finder(path, "auto_imported")) and self._is_auto_imported(path)
 
-    def _is_shim(self, path: str) -> bool:
-        """An old name for code that has moved, kept for pickles, queued tasks and other repositories."""
-        facts = self.code.facts[path]
-        only_passes_on = not facts.definitions and any(edge.name for edge in self.code.imports(path))
-        is_stored = any(habits_of(self.code).may_be_stored(path, each) for each in facts.definitions)
-        return only_passes_on or is_stored or bool(KEPT_ON_PURPOSE.search(facts.words))
+    def is_kept(self, symbol: Symbol) -> bool:
+        path, facts = symbol.path, self._code.facts[symbol.path]
+        if facts.ambient:
+            return False
+        if mark_of_file(self._code, path) == "keep" or any(self._has_mark(path, "keep")):
+            return True
+        line = module_effect(self._code, path)
+        # A statement that defines nothing is what a script consists of.
+        is_bare = line and not self._index.owner_at(path, line) and not self._code.importers(path)
+        if is_bare and not any(each.exported for each in facts.definitions if facts.exports is not None):
+            return True
+        return any(self._is_unreferenced_company(files, whole=True) for files in self._companies(path))
 
-    def _needed_faces(self, unreached: set[str]) -> list[str]:
-        """A face goes only together with everything else in its folder."""
-        faces = {path for path in unreached if self.code.survey(path).is_face(path)}
-        if not faces:
-            return []
-        staying = _folders_of(self.code.snapshot.paths - unreached)
+    def needed_faces(self) -> list[str]:
+        """A package's `__init__.py` or index file goes only together with everything else in its folder."""
+        code, unreached = self._code, {path for path, _ in self.candidates()}
+        faces = {path for path in unreached if code.survey(path).is_face(path) and code.facts[path].exports is None}
+        staying = _folders_of(code.snapshot.paths - unreached) if faces else set()
         going = _folders_of(unreached - faces)
         return [face for face in faces if folder_of(face) in staying or folder_of(face) not in going]
 
-    def _is_named(self, path: str, name: str) -> bool:
-        if not re.fullmatch(r"[\w$-]+", name, re.ASCII) or name in self._mentions.words:
-            return True
-        if not self.reach.words >= set(filter(str.isidentifier, _IDENTIFIER.findall(name))):
-            return False
-        whole = "|".join(map(re.escape, (name_of(path), *self.code.survey(path).spellings(path))))
-        pattern = re.compile(rf"""(?<![\w-])({whole}|(?<=["'`/])\.*{re.escape(name)})(?![\w-])""")
-        live = (other for other in self._files_holding(name) if other in self.reach.files)
-        return any(pattern.search(self.code.snapshot.text(other)) for other in live)
+    def doubt(self, symbol: Symbol) -> str:
+        return "" if self._code.facts[symbol.path].ambient else next(self._doubts(symbol.path), "")
 
-    def _files_holding(self, text: str) -> list[str]:
-        if text not in self._holding:
-            needle, read = text.encode(), self.code.snapshot.read
-            self._holding[text] = [path for path in self.code.paths if needle in read(path)]
-        return self._holding[text]
+    def _doubts(self, path: str) -> Iterator[str]:
+        code, name = self._code, self._name(path)
+        if doubt := self._reach.maybe_escaped.get(path):
+            yield doubt
+        if loader := self._loaders.open_to.get(path):
+            yield f"`{loader}` imports modules by a computed name"
+        if framework := self._index.frameworks.finder(path, "auto_imported"):
+            yield f"{framework} imports such files by itself"
+        if holder := self.mention(path).holder:
+            yield f"`{holder}` lists it"
+        if self._is_spoken_of(name) or (name in self._heard.text_words and name in code.survey(path).spellings(path)):
+            yield f"a string or a config file has the name `{name}`"
+        if fragment := self._heard.fragment_for(name) or self._heard.fragment_for(name_of(path), least=7):
+            yield f"its name fits the string `{fragment}`"
+        if not self._reach.held_modules.isdisjoint(code.survey(path).loads_first(path)):
+            yield "its package is handed around"
+        yield from self._doubts_from_content(path)
+
+    def _doubts_from_content(self, path: str) -> Iterator[str]:
+        code, facts = self._code, self._code.facts[path]
+        if known := next(self._known_exports(path), ""):
+            yield f"other files have the name `{known}`, with no import"
+        if mark_of_file(code, path) or any(self._has_mark(path, "hint")):
+            yield "a comment says that something may still use it"
+        if facts.exports is None and not facts.definitions and any(edge.name for edge in code.imports(path)):
+            yield "it only passes names on, as an old name for other code does"
+        if any(each.kind == "class" for each in facts.definitions) and reflector(code, path, "storage"):
+            yield PICKLED
+        if line := module_effect(code, path):
+            yield f"line {line} may have an import-time side effect, for which something could load it"
+        if any(effect_of(code, Symbol(path, each.name)) for each in facts.definitions if each.bases):
+            yield "a framework could find its classes by their base"
+        if any(self._is_unreferenced_company(files, whole=False) for files in self._companies(path)):
+            yield "most files like it are not imported either, so something may find them by their place"
+        if any(why_read_unrun(self._reach, Symbol(path, each.name)) for each in facts.definitions):
+            yield "a compiler or an extractor may read it"
+
+    def _name(self, path: str) -> str:
+        return module_name(self._code.survey(path).is_face(path), path)
+
+    def _has_mark(self, path: str, mark: str) -> Iterator[bool]:
+        definitions = self._code.facts[path].definitions
+        return (mark_of(self._code, path, each.line, each.end_line) == mark for each in definitions)
+
+    def _is_spoken_of(self, name: str) -> bool:
+        spellings = (name, f".{name}", f"./{name}", name.replace("_", "-"))
+        is_in_a_string = not self._heard.strings.isdisjoint(spellings) or name in self._heard.imported
+        return is_in_a_string or name in OutsideFiles.of(self._code).config_words
+
+    def _is_auto_imported(self, path: str) -> bool:
+        """A component's tag may have its folders in front."""
+        tag = "".join(word[:1].upper() + word[1:] for word in re.split(r"[-_]", self._name(path)))
+        is_tag = any(each.endswith(tag) for each in self._heard.strings) or tag in self._heard.words
+        return is_tag or any(
+            name in self._heard.words for name, _ in self._code.facts[path].exports or () if name != "default"
+        )
 
     def _lies_in_named_folder(self, path: str) -> bool:
         """A folder that is named, though none of its files is imported, is probably listed and loaded whole."""
-        names = (name_of(folder) for folder in folders_above(path) if folder not in self._folders_in_use)
-        return any(name in self.reach.words or name in self._mentions.words for name in names)
+        for folder in folders_above(path):
+            if folder in self._folders_in_use:
+                return False
+            name, words = name_of(folder), OutsideFiles.of(self._code).config_words
+            is_in_a_path = any(
+                name in string.replace(".", "/").split("/") for string in self._heard.strings if name in string
+            )
+            if is_in_a_path or name in words or self._heard.fragment_for(name):
+                return True
+        return False
 
     @cached_property
     def _folders_in_use(self) -> set[str]:
-        members = (path for path in self.reach.files if not self.code.survey(path).is_face(path))
-        return _folders_of(filter(self.code.importers, members))
+        code = self._code
+        members = (
+            path for path in self._reach.files if not code.survey(path).is_face(path) or code.facts[path].exports
+        )
+        return _folders_of(path for path in members if code.importers(path) or path in self._index.entry_points)
 
-    def _has_known_export(self, path: str) -> bool:
-        """Whether live text holds a name that no live file defines, as where a framework imports on its own."""
-        names = (each.name for each in self.code.facts[path].definitions if each.exported and each.kind != "variable")
-        heard = (name for name in names if name in self.reach.words or name in self._mentions.words)
-        return any(self.reach.files.isdisjoint(self._definers[name]) for name in heard)
+    def _companies(self, path: str) -> Iterator[list[str]]:
+        """The files of its shape: in its folder, with its double ending, or with its name in sibling folders."""
+        return (
+            self._by_shape[shape]
+            for shape in _shapes(path)
+            if not self._code.survey(path).is_face(path) or "*/" in shape
+        )
+
+    def _is_unreferenced_company(self, files: list[str], whole: bool) -> bool:
+        unreferenced = sum(not self._code.importers(each) for each in files)
+        return is_convention(unreferenced, len(files)) and (not whole or unreferenced == len(files))
 
     @cached_property
-    def _definers(self) -> Mapping[str, list[str]]:
+    def _by_shape(self) -> Mapping[str, list[str]]:
         found = defaultdict(list)
-        for path, facts in self.code.facts.items():
-            for definition in facts.definitions:
-                found[definition.name].append(path)
+        for path in self._code.paths:
+            facts, is_source = self._code.facts[path], self._code.role(path) == "source"
+            if (
+                is_source
+                and path not in self._index.entry_points
+                and not self._index.is_public(Symbol(path, ""))
+                and not facts.ambient
+                and name_of(path) != "__init__.py"
+            ):
+                for shape in _shapes(path):
+                    found[shape].append(path)
         return found
+
+    def _known_exports(self, path: str) -> Iterator[str]:
+        """Those that live text has and no live file binds, as where a framework imports on its own."""
+        outside, facts = OutsideFiles.of(self._code), self._code.facts[path]
+        heard = (self._heard.strings, self._heard.imported, outside.config_words, outside.doc_words)
+        for each in facts.definitions:
+            is_global = facts.exports is not None and each.kind != "variable" and each.name in self._heard.words
+            is_heard = each.name != "default" and (is_global or any(each.name in words for words in heard))
+            if each.exported and is_heard and not any(self._binds(other, each.name) for other in self._reach.files):
+                yield each.name
+
+    def _binds(self, path: str, name: str) -> bool:
+        file = self._index.names.of(path)
+        return name in file.defined or (name in file.imports and name not in self._heard.imported)
+
+
+def _shapes(path: str) -> Iterator[str]:
+    folder, name = folder_of(path), name_of(path)
+    if name_of(folder) not in ("", "src", "lib", "utils"):  # these hold anything
+        yield f"{folder}/*"
+    yield f"{folder_of(folder)}/*/{name}"
+    if name.count(".") > 1:
+        yield f"*.{name.partition('.')[2]}"
 
 
 def _folders_of(paths: Iterable[str]) -> set[str]:

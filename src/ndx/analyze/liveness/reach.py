@@ -1,16 +1,205 @@
-"""Spreads life from the roots: along imports to files, and by name to definitions."""
+"""Spreads life from the roots along the index's references."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Set
+from collections import defaultdict, deque
+from collections.abc import Iterable
 
-from ndx.analyze.liveness.vocabulary import Vocabulary
+from ndx.analyze.liveness.heard import Heard
+from ndx.analyze.liveness.imports import ImportUses
+from ndx.index.locating import named_strings
+from ndx.index.rows import Target
+from ndx.index.table import Index
 from ndx.languages.codebase import Codebase
 from ndx.languages.interface import Edge
-from ndx.model.facts import EVERYTHING, Definition
+from ndx.model.facts import EVERYTHING, SELF, Usage
 from ndx.model.patch import Symbol
-from ndx.model.paths import folder_of
 
-_MOST_SEARCHED = 100  # beyond so many definitions, a search for each takes too long
+
+class Reach:
+    def __init__(self, index: Index) -> None:
+        self.index, self.code = index, index.code
+        self.files: set[str] = set()
+        self.symbols: set[Symbol] = set()  # definitions, and members as "Class.name"
+        self.passed: set[Symbol] = set()  # the exports and imported names that a reference goes through
+        self.held_whole: set[Symbol] = set()  # definitions that are used other than to read a member
+        self.offered: set[str] = set()  # files all of whose exports are used from where we cannot see
+        self.escaped: set[str] = set()  # modules that something has in hand, with their private names too
+        self.held_modules: set[str] = set()  # those of them through which their submodules can be reached
+        self.maybe_escaped: dict[str, str] = {}  # with the doubt
+        self.heard = Heard()
+        self.cause: Symbol | str = ""  # of what is reached next: the code being read, or why it is a root
+        self.causes: dict[Symbol, Symbol | str] = {}
+        self.waiting: dict[str, list[Symbol]] = defaultdict(list)  # the members of live classes, by their name
+        self._imports = ImportUses(self)
+        self._usage: dict[Symbol, list[Usage]] = defaultdict(list)
+        self._todo: deque[Symbol] = deque()
+        self._strings: set[tuple[str, str]] = set()
+
+    @property
+    def is_spreading(self) -> bool:
+        return bool(self._todo) or not self.heard.attributes.isdisjoint(self.waiting.keys())
+
+    def load(self, path: str) -> None:
+        if path not in self.files and path in self.code.facts:
+            self.files.add(path)
+            self.causes[Symbol(path, "")] = self.cause
+            self._todo.append(Symbol(path, ""))
+            for usage in self.code.facts[path].usage:
+                self._usage[Symbol(path, usage.owner)].append(usage)
+
+    def use(self, symbol: Symbol) -> None:
+        if symbol not in self.symbols:
+            self.load(symbol.path)
+            if symbol.name:
+                self.symbols.add(symbol)
+                self.causes[symbol] = self.cause
+                self._todo.append(symbol)
+
+    def follow(self, targets: Iterable[Target]) -> None:
+        for symbol, through, members in targets:
+            self.passed.update(through)
+            self.use(symbol)
+            if not members:
+                self.held_whole.add(symbol)
+                if not symbol.name:
+                    self.escape(symbol.path)
+
+    def offer(self, path: str, names: Iterable[str] | None = None) -> None:
+        """These exports, or else all of them, are used from where we cannot see."""
+        if names is None:
+            if path in self.offered or path not in self.code.facts:
+                return
+            self.offered.add(path)
+            facts = self.code.facts[path]
+            names = self.index.names.attributes(path)
+            names = [name for name in names if facts.exports is not None or name[:1] != "_" or name in facts.listed]
+        self.load(path)
+        is_declared = self.code.facts[path].exports is not None
+        for name in names:
+            for target in self.index.names.attribute(path, name):
+                if target.symbol.name or is_declared:
+                    self.follow([target])
+                elif name in self.index.public_names(path):
+                    self.offer(target.symbol.path)
+
+    def escape(self, path: str) -> None:
+        """Something has the module in hand. Through it, it may also get at the modules that this one holds."""
+        if path not in self.escaped and path in self.code.facts:
+            self.escaped.add(path)
+            self.offer(path)
+            for name in self.index.names.attributes(path) if self.code.facts[path].exports is None else ():
+                for symbol, _, _ in self.index.names.attribute(path, name):
+                    if symbol.name:
+                        self.use(symbol)
+                    else:
+                        self.maybe_escaped.setdefault(symbol.path, f"`{path}` holds its module, and is handed around")
+
+    def keep(self, symbol: Symbol) -> None:
+        """Nothing in this file, class or function is in question."""
+        path, name = symbol
+        facts = self.code.facts[path]
+        self.use(symbol)
+        for each in () if name else facts.definitions:
+            self.use(Symbol(path, each.name))
+        for member in facts.members:
+            if name in ("", member.owner):
+                self.use(Symbol(path, member.full_name))
+        if not name:
+            self.offer(path)
+            self._imports.use_all(path)
+
+    def spread(self) -> None:
+        while self.is_spreading:
+            while self._todo:
+                self._enter(self._todo.popleft())
+            for name in self.waiting.keys() & self.heard.attributes:
+                for member in self.waiting.pop(name):
+                    self.cause = Symbol(member.path, member.name.partition(".")[0])
+                    self.use(member)
+
+    def run(self, symbol: Symbol) -> None:
+        """The definition's code runs, although nothing uses what that makes."""
+        if symbol not in self.symbols:
+            self.symbols.add(symbol)  # so that its own name is not taken for a use
+            self._run(symbol)
+            self.symbols.remove(symbol)
+
+    def _run(self, symbol: Symbol) -> None:
+        self.cause = symbol
+        for usage in self._usage.pop(symbol, ()):
+            self._read(symbol.path, usage)
+        self._imports.enter(symbol)
+
+    def _enter(self, symbol: Symbol) -> None:
+        path, name = symbol
+        self._run(symbol)
+        for member in self.index.members(symbol):
+            own = Symbol(path, member.full_name)
+            self.waiting[member.name.lstrip("#")].append(own)
+            if not member.private and member.kind != "object member" and self.index.kind(path).kind == "library":
+                self.use(own)
+        if not name:
+            facts = self.code.facts[path]
+            if facts.ambient or facts.error or facts.reflects:
+                self.keep(symbol)
+            if facts.error or (facts.generated and facts.exports == () and not facts.imports):
+                # It may take any of its words from a file that we cannot see it import.
+                self.heard.imported.update(
+                    word for each in facts.usage for word in each.names.replace(".", " ").split()
+                )
+            if facts.reflects or self.index.frameworks.reads_names_of(path):
+                self.escape(path)
+
+    def _read(self, path: str, usage: Usage) -> None:
+        uses, is_python = self.index.uses(path), self.code.facts[path].exports is None
+        owner = Symbol(path, usage.owner.partition(".")[0])
+        # The body of a Python class names its members with nothing in front.
+        is_class_body = "." not in usage.owner and bool(self.index.members(owner))
+        self.heard.add(usage, bare_names_too=is_class_body or not is_python, own_class=owner)
+        targets = list(uses.in_code(usage.names))
+        self.follow(targets)
+        self.held_modules.update(each.symbol.path for each in targets if not each.symbol.name and not each.members)
+        reader = (
+            next((each.symbol for each in targets if self.index.reads_callers(each.symbol)), None)
+            if is_python
+            else None
+        )
+        if uses.namespace(usage) or (reader and not usage.owner):
+            self.keep(Symbol(path, ""))
+            self.escape(path)
+        elif reader:
+            self.maybe_escaped.setdefault(path, f"`{reader.name}` can read the names of the module that calls it")
+        for receiver in usage.computed:
+            named = (each.symbol for each in uses.in_code(receiver) if not each.members)
+            classes = [owner] if receiver == SELF else [each for each in named if self.index.members(each)]
+            self.heard.computed |= (
+                dict.fromkeys(classes, path) if classes else {None: self.heard.computed.get(None, path)}
+            )
+        if usage.strings or usage.text or usage.mocks:
+            self._read_strings(path, usage, is_python)
+
+    def _read_strings(self, path: str, usage: Usage, is_python: bool) -> None:
+        uses = self.index.uses(path)
+        # Annotations, and code to evaluate, are written as strings.
+        for symbol, _, _ in uses.in_code(" ".join([usage.text, *usage.strings])) if is_python else ():
+            self.use(symbol)
+        for string in usage.mocks:
+            for target in uses.in_string(string):
+                self.use(target.symbol)
+        for string in named_strings(usage):
+            if (key := ("" if is_python else path, string)) not in self._strings:
+                self._strings.add(key)
+                self._follow_string(string, list(uses.in_string(string)))
+
+    def _follow_string(self, string: str, targets: list[Target]) -> None:
+        for target in targets:
+            path, is_whole = target.symbol.path, not target.symbol.name and not target.members
+            is_package = is_whole and path.endswith("__init__.py")
+            if is_package and string.isidentifier():  # most often the program's name
+                self.load(path)
+                self.maybe_escaped.setdefault(path, "a string names its package")
+            else:
+                self.follow([target])
+                self.held_modules.update([path] if is_package else ())
 
 
 def is_passed_on(code: Codebase, edge: Edge) -> bool:
@@ -19,119 +208,3 @@ def is_passed_on(code: Codebase, edge: Edge) -> bool:
     if not exports or edge.name in ("", EVERYTHING) or binding.kind == "lazy" or not binding.local.isidentifier():
         return False
     return all(outer for outer, _ in exports) and any(inner == binding.local for _, inner in exports)
-
-
-def _handle(path: str, name: str) -> str:
-    """Stands for an export among the words. Any text has the word `default`, so that goes by its file."""
-    return f"{name}:{path}".replace(" ", "/") if name == "default" else name
-
-
-def _asked_by(edge: Edge) -> tuple[str, ...]:
-    if edge.name and edge.name != "default":
-        return (edge.name,)
-    return edge.name, _handle(edge.target, "default")
-
-
-class Reach:
-    """A definition in a live file is live once any live text holds its name, whatever that name means there."""
-
-    def __init__(self, code: Codebase) -> None:
-        self.code = code
-        self.files: set[str] = set()
-        self._heard = Vocabulary()
-        self._imported: set[str] = set()
-        self._exposed: set[str] = set()
-        self._places: set[Hashable] = set()  # files in one folder have the same parents
-        self._renamed: defaultdict[str, list[str]] = defaultdict(list)  # inner names, by the exported one
-        self._to_load: list[str] = []
-        self._waiting: defaultdict[str, dict[str, list[Definition]]] = defaultdict(dict)  # by name, then by file
-
-    @property
-    def words(self) -> Set[str]:
-        return self._heard.all()
-
-    @property
-    def unused(self) -> list[Symbol]:
-        """The definitions in live files that nothing live names."""
-        return sorted(Symbol(path, name) for name, paths in self._waiting.items() for path in paths)
-
-    def load(self, path: str) -> None:
-        if path not in self.files and path in self.code.facts:
-            self.files.add(path)
-            self._to_load.append(path)
-
-    def expose(self, path: str) -> None:
-        """The file is used from where we cannot see, so all that it exports is used."""
-        todo = [path]
-        while todo:
-            if (path := todo.pop()) not in self._exposed and path in self.code.facts:
-                self._exposed.add(path)
-                self.load(path)
-                self.use(" ".join([each.name for each in self.code.facts[path].definitions if each.exported]))
-                self.use(" ".join([_handle(path, inner) for _, inner in self.code.facts[path].exports or ()]))
-                todo.extend(edge.target for edge in self.code.imports(path) if edge.name == EVERYTHING)
-
-    def keep(self, path: str) -> None:
-        """Nothing in the file is in question."""
-        self.expose(path)
-        self.use(" ".join([each.name for each in self.code.facts[path].definitions]))
-
-    def use(self, names: str) -> None:
-        """Separated by spaces."""
-        self._heard.add(names)
-
-    def spread(self) -> None:
-        while True:
-            while self._to_load:
-                self._enter(self._to_load.pop())
-            asked = self._waiting.keys() | self._renamed.keys()
-            if not (heard := asked & self._imported or self._heard.among(asked)):
-                return
-            for name in heard:
-                definitions = (each for found in self._waiting.pop(name, {}).values() for each in found)
-                self.use(" ".join([*self._renamed.pop(name, ()), *(each.words for each in definitions)]))
-
-    def _hear_definitions(self, path: str) -> None:
-        """Most private names are used in their own file, which is quick to search."""
-        facts, is_exposed = self.code.facts[path], path in self._exposed
-        live, waiting = ["", facts.words], []
-        for definition in facts.definitions:
-            if not definition.inert or (is_exposed and definition.exported):
-                live += definition.name, definition.words
-            else:
-                waiting.append(definition)
-        text = " ".join([*live, ""])
-        self.use(text)
-        for definition in reversed(waiting):  # helpers tend to come before their users
-            if len(waiting) <= _MOST_SEARCHED and f" {definition.name} " in text:
-                text += f"{definition.words} "
-                self.use(definition.words)
-            else:
-                self._waiting[definition.name].setdefault(path, []).append(definition)
-
-    def _enter(self, path: str) -> None:
-        facts, links, survey = self.code.facts[path], self.code.links(path), self.code.survey(path)
-        self._hear_definitions(path)
-        names: list[str] = []
-        for edge in links.edges:
-            if facts.exports and is_passed_on(self.code, edge):
-                self._renamed[_handle(path, edge.via.local)] += _asked_by(edge)
-            else:
-                names += _asked_by(edge)
-        self._imported.update(names)
-        self.use(" ".join(names))
-        for outer, inner in facts.exports or ():
-            if inner != outer:
-                self._renamed[_handle(path, outer)].append(_handle(path, inner))
-        for edge in links.edges:
-            self.load(edge.target)
-        for other in survey.companions(path):
-            self.load(other)
-        if (place := (survey, folder_of(path), survey.is_face(path))) not in self._places:
-            self._places.add(place)
-            for other in survey.loads_first(path):
-                self.load(other)
-        for other in links.reached:
-            self.expose(other)
-        if facts.reflects or facts.ambient:
-            self.keep(path)

@@ -100,9 +100,9 @@ def _can_share(code: Codebase, path: str) -> bool:
 
 def _candidates(project: Project) -> list[list[Candidate]]:
     """A list for each workspace and language: packages that ship apart cannot simply share a function."""
-    code, dead_symbols = project.code, set(project.remains.symbols)
+    code, dead_symbols = project.code, project.unused.certain(project.unused.definitions)
     found = defaultdict(list)
-    for path in sorted(set(project.sound).difference(project.remains.modules)):
+    for path in sorted(set(project.sound).difference(path for path, _ in project.unused.certain(project.unused.files))):
         facts, survey = code.facts[path], code.survey(path)
         functions = [each for each in facts.functions if each.shape and each.code_lines >= FEWEST_LINES]
         if not functions or not _can_share(code, path) or is_translation(path):

@@ -7,6 +7,7 @@ from ndx.analyze.rules.dead_code import DeadModule
 from ndx.analyze.rules.rule import Payoff, Rule, import_evidence
 from ndx.analyze.wording import some_files
 from ndx.model.findings import Finding, Severity
+from ndx.model.patch import Symbol
 
 
 class ImportCycle(Rule):
@@ -54,7 +55,9 @@ class ImportCycle(Rule):
         if len(loop) < len(tangle):
             text = f"Import cycle among {len(tangle)} files, such as {route}"
         severity: Severity = "critical" if on_load else "warning"
-        if project.code.config.rule(DeadModule.name).enabled and set(tangle) <= set(project.remains.modules):
+        if project.code.config.rule(DeadModule.name).enabled and all(
+            project.unused.files.get(Symbol(path, "")) == "" for path in tangle
+        ):
             severity = "info"
         scope = Counter(map(project.zone, tangle)).most_common(1)[0][0]
         details = import_evidence(edges) | {"files": tangle, "size": len(tangle)}

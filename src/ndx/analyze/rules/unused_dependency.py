@@ -42,7 +42,7 @@ class UnusedDependency(Rule):
         return Payoff(gain=2, minutes=1)
 
     def check(self, project: Project) -> Iterator[Finding]:
-        code, dead = project.code, frozenset(project.remains.modules)
+        code, dead = project.code, frozenset(path for path, _ in project.unused.certain(project.unused.files))
         if code.snapshot.unknown:
             return
         manifests = [path for path in code.snapshot.ordered if path.endswith(("package.json", "pyproject.toml"))]

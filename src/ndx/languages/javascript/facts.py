@@ -211,7 +211,7 @@ class _Reader:
     def _is_ambient(self) -> bool:
         module = self._module
         if is_declaration(module.path) or module.path.endswith(COMPONENTS):
-            return True
+            return is_declaration(module.path)
         if any(map(_augments, module.statements)):
             return True
         # The names of a classic script are global.

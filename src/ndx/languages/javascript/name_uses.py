@@ -1,5 +1,7 @@
 """Where a file uses its top-level and imported names, by the language's rules of scope."""
 
+from ndx.languages.javascript.components import template_names
+from ndx.languages.javascript.endings import COMPONENTS
 from ndx.languages.javascript.module import Module
 from ndx.languages.javascript.syntax import ancestries, field, line, literal, parts, text
 from ndx.languages.javascript.usage import IDENTIFIERS, Chain, is_use, is_written, members, position
@@ -22,6 +24,9 @@ def name_uses(module: Module) -> list[NameUse]:
                 read, access = _access(chain)
                 via = site.binding if site else None
                 found.append(NameUse((name, *read), line(chain[-1]), access, _WHEN[position(chain)], via))
+    if module.path.endswith(COMPONENTS):
+        names = sorted(template_names(module.path, module.source).intersection(module.imported))
+        found += [NameUse((name,), 1, "read", "load", module.imported[name].binding) for name in names]
     return found
 
 

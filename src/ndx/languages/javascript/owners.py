@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 from tree_sitter import Node
 
+from ndx.languages.javascript.components import template_names, template_tags
 from ndx.languages.javascript.endings import COMPONENTS
 from ndx.languages.javascript.module import Module
 from ndx.languages.javascript.syntax import (
@@ -30,7 +31,6 @@ _LITERAL_START = re.compile(rb"""["'`]|/[/*]""")
 _MOCK = re.compile(rb"\b(?:\w*[mM]ock(?:Module)?|mock\.module)\s*(?:<[^(\n]*>)?\(\s*\Z")
 _SPY = re.compile(rb"""spyOn\(\s*[\w$.]+(,\s*["'])([\w$]+)["']""")
 _TYPE_IN_COMMENT = re.compile(rb"@\w+[ \t]*\{(?!@)[^\n]*\}")
-_TAG = re.compile(rb"<([a-zA-Z][\w-]*)")
 _CHAIN_LINK = re.compile(rb"(?:[?!]\.|\.\s)\s*")
 _OWN_KEY = re.compile(rb"\bthis\b(?!\s*[?!]?\.\s*(?!constructor\b)[\w$#])|\bsuper\s*\[")
 _ANY_KEY = re.compile(rb"[\w$)\].]\[\s*[^\]\d\s]|\bReflect\b|\bgetOwnProperty")
@@ -59,7 +59,13 @@ class Owners:
             if (name := described_by(statement)) in module.definitions:
                 self.usage.append(replace(self._take(name, statement.byte_range), strings=()))
         rest = self._take("", (0, len(self._code)))
-        self.usage.append(replace(rest, strings=(*rest.strings, *self._tags())))
+        rest = replace(rest, names=" ".join([rest.names, *sorted(module.jsx_factories)]))
+        if module.path.endswith(COMPONENTS):
+            names = " ".join([rest.names, *sorted(template_names(module.path, module.source))])
+            rest = replace(
+                rest, names=names, strings=(*rest.strings, *sorted(template_tags(module.path, module.source)))
+            )
+        self.usage.append(rest)
 
     def _blank(self, start: int, end: int) -> None:
         self._code[start:end] = b" " * (end - start)
@@ -104,12 +110,6 @@ class Owners:
             self._blank(child.start_byte, child.end_byte if is_fixed else child.start_byte + 1)
         self._literals[node.start_byte] = node.end_byte, b"".join(pieces)
 
-    def _tags(self) -> Iterator[str]:
-        """A template writes `TideChart` as `<tide-chart>` too."""
-        tags = set(_TAG.findall(self._module.source)) if self._module.path.endswith(COMPONENTS) else ()
-        for tag in sorted(tags):
-            yield "".join(word[:1].upper() + word[1:] for word in tag.decode().split("-"))
-
     def _take(self, owner: str, span: tuple[int, int]) -> Usage:
         """What has been taken is blank for the code around it."""
         source, strings = self._module.source, Strings()
@@ -136,6 +136,7 @@ class Owners:
             for item in parts(field(value, "body")):
                 self._add(declared.name, item, field(item, "name") or item, "enum member")
         elif value.type == "object" and declared.in_scope and declared.statement.type == "export_statement":
+            self._blank(*(field(declared.node, "name") or declared.node).byte_range)  # to define it is not to hold it
             for item in parts(value):
                 if key := field(item, "key") or field(item, "name"):
                     self._add(declared.name, item, key, "object member")

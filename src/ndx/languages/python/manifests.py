@@ -12,6 +12,8 @@ from ndx.model.snapshot import Snapshot
 
 MANIFESTS = ("pyproject.toml", "setup.cfg", "setup.py")
 _ENTRY = re.compile(r"""=\s*['"]?([A-Za-z_][\w.]*)\s*:\s*[A-Za-z_][\w.]*""")
+_COMMAND = re.compile(r"\b(console|gui)_scripts\b|^\s*scripts\s*=\s*\[", re.M)
+_DESCRIPTION = re.compile(r"""\bdescription\s*=[\s('"]*([^\n'"]*)""")
 _PACKAGE_DIR = re.compile(
     r"""package_dir\s*=\s*(?:\{\s*(?:''|"")\s*:\s*['"]|=\s*)([\w./-]+)|where\s*=\s*['"]?([\w./-]+)"""
 )
@@ -21,6 +23,8 @@ class Manifest(Struct, frozen=True):
     library: bool
     roots: tuple[str, ...]  # import roots that it declares, relative to its folder
     entry_modules: tuple[str, ...]
+    has_command: bool
+    description: str
 
 
 def read_manifest(snapshot: Snapshot, folder: str) -> Manifest:
@@ -43,10 +47,14 @@ def _read(pyproject: str, setup_cfg: str, setup_py: str) -> Manifest:
     tables = [_at(data, f"project.{key}") for key in ("scripts", "gui-scripts", "entry-points")]
     entries = [value.partition(":")[0].strip() for value in _strings([*tables, _at(poetry, "scripts")])]
     entries += [value.partition(":")[0].strip() for value in _strings(_at(poetry, "plugins"))]
+    older = f"{setup_cfg}\n{setup_py}"
     return Manifest(
         library=packaged and not private,
-        roots=(*_roots(data), *("".join(found) for found in _PACKAGE_DIR.findall(f"{setup_cfg}\n{setup_py}"))),
-        entry_modules=(*entries, *_ENTRY.findall(f"{setup_cfg}\n{setup_py}")),
+        roots=(*_roots(data), *("".join(found) for found in _PACKAGE_DIR.findall(older))),
+        entry_modules=(*entries, *_ENTRY.findall(older)),
+        has_command=bool(_strings([*tables[:2], _at(poetry, "scripts")]) or _COMMAND.search(pyproject + older)),
+        description=" ".join(_strings([_at(data, "project.description"), _at(poetry, "description")]))
+        or "".join(_DESCRIPTION.findall(older)[:1]),
     )
 
 

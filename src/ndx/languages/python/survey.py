@@ -1,11 +1,11 @@
 """A Python project as a whole: roles, entry points and public API."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import cached_property
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.interface import Links, Survey
+from ndx.languages.interface import Links, Packaging, Survey
 from ndx.languages.python import conventions, known
 from ndx.languages.python.layout import Layout, join, location_of, upwards
 from ndx.languages.python.resolver import Resolver
@@ -38,7 +38,7 @@ class PythonSurvey(Survey):
 
     def named_by(self, path: str, string: str) -> Sequence[tuple[str, Sequence[str]]]:
         if string.endswith(".py"):
-            files = self._by_file_name.get(name_of(string), ())
+            files = self._by_file_name.get(name_of(string), ()) if string.lstrip("./") != "__init__.py" else ()
             return [(file, ()) for file in files if f"/{file}".endswith(f"/{string.lstrip('./')}")]
         names = string.replace(":", ".").strip(".").split(".")
         for length in range(len(names), 0, -1):
@@ -145,6 +145,16 @@ class PythonSurvey(Survey):
 
     def workspace(self, path: str) -> str:
         return self.layout.workspace(folder_of(path))
+
+    def path_in_workspace(self, path: str) -> str:
+        return path[len(self.workspace(path)) :].lstrip("/")
+
+    def packaging(self, path: str) -> Packaging:
+        manifest = self.layout.manifest(self.workspace(path))
+        return Packaging(manifest.library, manifest.has_command, manifest.description)
+
+    def dependencies(self, path: str) -> Set[str]:
+        return self.layout.imported_heads
 
     def is_library(self, path: str) -> bool:
         if self._config.kind:

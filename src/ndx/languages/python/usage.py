@@ -139,6 +139,8 @@ def _code(pieces: list[bytes], strings: Strings) -> Iterator[bytes]:
             yield from _INTERPOLATED.findall(content, max(content.find(b"{"), 0))
         if is_long and _is_docstring(before, first=at == 1):
             yield from _EXAMPLE.findall(content) if b">>>" in content else ()
+        elif before.endswith(b"getLogger("):
+            continue  # a logger is named after a module, and never loads it
         elif (b"patch" in before) and _MOCK.search(before) and not prefix and b"\n" not in content:
             strings.add_mock(content)
         else:

@@ -1,19 +1,19 @@
 """A JavaScript or TypeScript project as a whole: roles, entry points and public API."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.interface import Links, Survey
+from ndx.languages.interface import Links, Packaging, Survey
 from ndx.languages.javascript.builtins import GLOBALS, HOST_GLOBALS, NODE_MODULES, STATELESS_MODULES, WHOLE
 from ndx.languages.javascript.endings import stem
 from ndx.languages.javascript.project import conventions
 from ndx.languages.javascript.project.entries import Entries
-from ndx.languages.javascript.project.files import Files
+from ndx.languages.javascript.project.files import Files, join, strings
 from ndx.languages.javascript.project.linker import Linker
-from ndx.languages.javascript.project.packages import Package, Packages
+from ndx.languages.javascript.project.packages import Package, Packages, targets_in
 from ndx.languages.javascript.project.reach import Reach
 from ndx.languages.javascript.project.resolver import PLATFORMS, Resolver
 from ndx.languages.javascript.project.surface import Surface
@@ -61,7 +61,8 @@ class JavaScriptSurvey(Survey):
 
     def may_load(self, path: str) -> Sequence[str]:
         is_open = any(each.computed and not each.specifier for each in self._facts[path].imports)
-        if not is_open or self.role(path) not in ("source", "script"):
+        is_tool = is_open and conventions.TOOL_FILES.search(self.packages.inside(path))
+        if not is_open or is_tool or self.role(path) not in ("source", "script"):
             return ()
         return [other for other in self._facts if self.packages.owner(other) is self.packages.owner(path)]
 
@@ -92,6 +93,21 @@ class JavaScriptSurvey(Survey):
     def workspace(self, path: str) -> str:
         folder = self.packages.owner(path).folder
         return "" if folder.startswith("..") else folder
+
+    def path_in_workspace(self, path: str) -> str:
+        return self.packages.inside(path)
+
+    def packaging(self, path: str) -> Packaging:
+        package = self.packages.owner(path)
+        commands = {join("", each) for each in package.bins}
+        offered = {join("", each) for each in (*package.mains, *targets_in(package.exports))} - {"package.json"}
+        has_index = not offered and "index.js" not in commands and join(package.folder, "index.js") in self.files
+        description = "".join(strings(package.manifest.get("description")))
+        return Packaging(package.is_published, bool(commands), description, bool(offered - commands) or has_index)
+
+    def dependencies(self, path: str) -> Set[str]:
+        """A monorepo may keep them at its top."""
+        return {name for package in self.packages.above(folder_of(path)) for name in package.dependencies}
 
     def is_library(self, path: str) -> bool:
         return self._config.kind == "library" if self._config.kind else self.packages.owner(path).is_published

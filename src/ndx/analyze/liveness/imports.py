@@ -1,0 +1,83 @@
+"""What imports keep alive. One loads its file, but as a rule it uses the name only if something uses the binding."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable
+from typing import Protocol
+
+from ndx.index.locating import is_handed_over
+from ndx.index.table import Index
+from ndx.languages.interface import Edge
+from ndx.model.facts import EVERYTHING
+from ndx.model.patch import Symbol
+from ndx.model.paths import folder_of
+
+_KEPT = re.compile(r"noqa|unused-import")
+
+
+class Spreader(Protocol):
+    index: Index
+    passed: set[Symbol]
+    symbols: set[Symbol]
+
+    def load(self, path: str) -> None: ...
+
+    def use(self, symbol: Symbol) -> None: ...
+
+    def escape(self, path: str) -> None: ...
+
+
+class ImportUses:
+    def __init__(self, reach: Spreader) -> None:
+        self._reach, self._index, self._code = reach, reach.index, reach.index.code
+        self._in_functions: dict[Symbol, list[Edge]] = defaultdict(list)
+        self._places: set[Hashable] = set()  # files in one folder have the same parents
+
+    def enter(self, symbol: Symbol) -> None:
+        """The file is loaded, or the function runs."""
+        if not symbol.name:
+            self._enter_file(symbol.path)
+        for edge in self._in_functions.pop(symbol, ()):
+            self._use(edge)
+
+    def use_all(self, path: str) -> None:
+        for edge in self._code.imports(path):
+            self._use(edge)
+
+    def _enter_file(self, path: str) -> None:
+        reach, survey, is_python = self._reach, self._code.survey(path), self._code.facts[path].exports is None
+        for edge in self._code.imports(path):
+            owner = Symbol(path, self._index.owner_at(path, edge.via.line) if is_python and edge.kind == "lazy" else "")
+            if owner.name and all(each.kind != "variable" for each in self._code.definitions(owner)):
+                self._in_functions[owner].append(edge)
+                if owner in reach.symbols:  # it may have been entered before its file
+                    self._use(edge)
+            elif not edge.via.local or (is_python and self._is_wanted(edge)):
+                self._use(edge)
+            else:
+                reach.load(edge.target)
+        for other in survey.companions(path):
+            reach.load(other)
+        if (place := (survey, folder_of(path), survey.is_face(path))) not in self._places:
+            self._places.add(place)
+            for other in survey.loads_first(path):
+                reach.load(other)
+        for other in survey.swept(path):
+            reach.escape(other)
+
+    def _is_wanted(self, edge: Edge) -> bool:
+        """One under a `try` or an `if` may be a test of whether it works, and one with `noqa` is there on purpose."""
+        if not edge.name or edge.kind != "eager":
+            return edge.kind == "lazy"
+        lines = self._code.snapshot.lines(edge.source)[edge.via.line - 1 : edge.via.line + 200]
+        first = "".join(lines[:1])
+        last = next((at for at, line in enumerate(lines) if ")" in line), 0) if "(" in first else 0
+        return first[:1].isspace() or any(map(_KEPT.search, lines[: last + 1]))
+
+    def _use(self, edge: Edge) -> None:
+        self._reach.load(edge.target)
+        for symbol, through, _ in () if edge.name == EVERYTHING else self._index.names.imported(edge):
+            self._reach.passed.update(through)
+            self._reach.use(symbol)
+            if is_handed_over(edge) and not symbol.name:
+                self._reach.escape(symbol.path)

@@ -1,0 +1,65 @@
+"""The imports that we could not follow, and the files that each of them could mean."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property
+
+from ndx.analyze.liveness.reach import Reach
+from ndx.model.facts import Import
+from ndx.model.paths import folder_of, is_under, name_of, stem
+
+
+class Loaders:
+    def __init__(self, reach: Reach) -> None:
+        self._reach, self._code = reach, reach.code
+        self._seen: set[str] = set()
+        self.open_to: dict[str, str] = {}  # files that an import of any name could load, each with the importer
+
+    def follow(self) -> None:
+        """Those of the files that have come alive since the last call."""
+        for path in sorted(self._reach.files - self._seen):
+            self._seen.add(path)
+            for other in self._code.survey(path).may_load(path):
+                self.open_to.setdefault(other, path)
+            resolved = self._reach.index.names.of(path).edges
+            for binding in self._code.facts[path].imports:
+                if binding not in resolved and not binding.computed:
+                    self._follow_unresolved(path, binding)
+
+    def _follow_unresolved(self, path: str, binding: Import) -> None:
+        """It protects the files that it could mean, and no others."""
+        code, survey = self._code, self._code.survey(path)
+        if survey.is_standard(binding.specifier) or code.edge(path, binding):
+            return
+        is_python, is_missing = code.facts[path].exports is None, binding in code.links(path).unresolved
+        if not is_python and _package_of(binding.specifier) in survey.dependencies(path):
+            return
+        last = binding.specifier.rpartition(".")[2] if is_python else stem(binding.specifier).lstrip("#@~")
+        if is_missing:
+            self._reach.heard.imported.add(binding.name)
+        # A relative one can only mean a file of that folder, such as a variant that the build picks.
+        home = posixpath.normpath(posixpath.join(folder_of(path), folder_of(binding.specifier))).removeprefix(".")
+        for other in (*self._by_name.get(last, ()), *self._by_name.get(binding.name if is_missing else "", ())):
+            is_near = not binding.specifier.startswith(".") or (not is_python and is_under(other, home))
+            if is_near and code.language(other) is code.language(path) and other != path:
+                doubt = f"`{path}` imports `{binding.specifier}`, which could mean its file"
+                self._reach.maybe_escaped.setdefault(other, doubt)
+                if not is_python:
+                    self._reach.offer(other)
+
+    @cached_property
+    def _by_name(self) -> Mapping[str, list[str]]:
+        found = defaultdict(list)
+        for path in self._code.paths:
+            if name := module_name(self._code.survey(path).is_face(path), path):
+                found[name].append(path)
+        return found
+
+
+def module_name(is_face: bool, path: str) -> str:
+    return name_of(folder_of(path)) if is_face else stem(path)
+
+
+def _package_of(specifier: str) -> str:
+    return "/".join(specifier.split("/")[: 2 if specifier.startswith("@") else 1])

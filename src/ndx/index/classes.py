@@ -1,0 +1,52 @@
+"""Which classes inherit from which."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property
+
+from ndx.index.names import Names
+from ndx.languages.codebase import Codebase
+from ndx.model.patch import Symbol
+
+
+class Hierarchy:
+    def __init__(self, code: Codebase, names: Names) -> None:
+        self._code, self._names = code, names
+        self._parents: dict[Symbol, tuple[list[Symbol], list[str]]] = {}
+
+    def parents(self, symbol: Symbol) -> list[Symbol]:
+        return self._bases(symbol)[0]
+
+    def outside_bases(self, symbol: Symbol) -> list[str]:
+        """As written: the bases that are no classes of the project."""
+        return self._bases(symbol)[1]
+
+    def family(self, symbol: Symbol) -> list[Symbol]:
+        """The classes whose code can run on an instance that has this class's members, itself first."""
+        found = [symbol]
+        for step in (lambda each: self._children.get(each, ()), self.parents):
+            for each in found:
+                found += [other for other in dict.fromkeys(step(each)) if other not in found]
+        return found
+
+    def _bases(self, symbol: Symbol) -> tuple[list[Symbol], list[str]]:
+        if symbol not in self._parents:
+            inside, outside = self._parents[symbol] = [], []
+            for base in (base for each in self._code.definitions(symbol) for base in each.bases):
+                targets = self._names.resolve(symbol.path, base.split("."))
+                classes = [each.symbol for each in targets if not each.members and self._is_class(each.symbol)]
+                inside += [each for each in classes if each != symbol]
+                outside += [base] if len(classes) < len(targets) or not classes else []
+        return self._parents[symbol]
+
+    def _is_class(self, symbol: Symbol) -> bool:
+        return any(each.kind == "class" for each in self._code.definitions(symbol))
+
+    @cached_property
+    def _children(self) -> Mapping[Symbol, list[Symbol]]:
+        found = defaultdict(list)
+        for path, facts in self._code.facts.items():
+            for child in (Symbol(path, each.name) for each in facts.definitions if each.bases):
+                for parent in self.parents(child):
+                    found[parent].append(child)
+        return found

@@ -1,0 +1,1 @@
+"""What frameworks find and call without an import: one TOML file each."""
