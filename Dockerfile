@@ -4,7 +4,8 @@ FROM ${BASE}
 # For the project's own set-up and tests. Its Node.js, and any other Python, are fetched when a run needs them.
 RUN apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \
-        ca-certificates g++ git git-lfs libffi-dev libpq-dev make pkgconf python3 python3-dev python3-venv tini \
+        ca-certificates g++ git git-lfs libffi-dev libpq-dev make pkgconf procps \
+        python3 python3-dev python3-venv tini \
     && apt-get clean && rm -rf /var/lib/apt/lists/*
 
 COPY pyproject.toml README.md requirements.txt requirements-dev.txt /opt/source/

@@ -108,6 +108,7 @@ def test_doctor_sees_a_branch_in_the_way_and_can_leave_the_checks_alone(tmp_path
 
 def test_doctor_says_what_a_run_could_fix_and_verify(tmp_path):
     text = ndx("doctor", "--check", UNITTEST, cwd=repository(tmp_path, SHOP)).stdout
+    assert "application, because " in text
     assert "a fix for 2 of 2 open findings" in text and "verify each fix with 2 tests" in text
     assert text.endswith("ndx is ready to run here.\nNext: Run `ndx self-heal --dry-run` to see the first fix.\n")
 
@@ -125,3 +126,8 @@ def test_doctor_is_not_ready_without_checks_or_dependencies(tmp_path, files, ste
     assert not document["ready"] and document["next"].startswith(step)
     missing = [each["text"] for each in document["diagnoses"] if each["topic"] == "install"]
     assert missing == ["Not installed: absent."] * step.startswith("Run")
+
+
+def test_init_leaves_an_application_to_be_detected(tmp_path):
+    assert ndx_json("init", cwd=repository(tmp_path, SHOP))["kinds"] == ["application"]
+    assert not read_config(tmp_path).kind

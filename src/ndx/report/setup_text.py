@@ -1,23 +1,23 @@
 """What `ndx init` and `ndx doctor` print."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from ndx.analyze.wording import counted
-from ndx.model.setup import Checkup, Diagnosis, Profile, Setup
+from ndx.model.setup import Checkup, Diagnosis, Setup
 from ndx.report.starter_files import UNNAMED_ACTION
 from ndx.report.terminal_text import labelled, next_lines
 
 SETTING = "Allow GitHub Actions to create and approve pull requests"
 
 
-def languages_of(profile: Profile) -> str:
-    return ", ".join(f"{name} ({counted(files, 'file')})" for name, files in profile.languages.items())
+def languages_of(languages: Mapping[str, int]) -> str:
+    return ", ".join(f"{name} ({counted(files, 'file')})" for name, files in languages.items())
 
 
 def setup_lines(setup: Setup, action: str, where: str) -> Iterator[str]:
     profile = setup.profile
     yield "Detected:"
-    yield from labelled("Languages", [languages_of(profile) or "none that ndx reads"], 11)
+    yield from labelled("Languages", [languages_of(profile.languages) or "none that ndx reads"], 11)
     yield from labelled("Kind", [" and ".join(profile.kinds)] if profile.kinds else [], 11)
     yield from labelled("Checks", profile.checks or ["none, so no test would vouch for a fix; see the config"], 11)
     yield ""

@@ -89,7 +89,8 @@ jobs:
 
 
 def starter_config(profile: Profile) -> str:
-    kind = f"kind: {profile.kinds[0]}" if len(profile.kinds) == 1 else "# kind: library"
+    # Stated, `application` would also take away the API that a published program declares.
+    kind = "# " * (profile.kinds != ("library",)) + f"kind: {max(profile.kinds, default='library')}"
     return _CONFIG.substitute(kind=kind, checks=_checks(profile.checks))
 
 

@@ -15,6 +15,7 @@ from ndx.analyze.scan import Scan
 from ndx.analyze.wording import counted, listed
 from ndx.execute.fixers.catalog import FIXER_NAMES
 from ndx.execute.gate.checks import check_commands, run_check
+from ndx.index.table import index_of
 from ndx.languages.codebase import Codebase
 from ndx.languages.toolchains import toolchains_for
 from ndx.model.config import AgentSettings
@@ -27,7 +28,7 @@ from ndx.report.starter_files import UNNAMED_ACTION
 from ndx.wiring import readiness
 from ndx.wiring.options import DEFAULT_BRANCH
 from ndx.wiring.scanning import scan_directory
-from ndx.wiring.starting import WORKFLOWS, profile_of
+from ndx.wiring.starting import WORKFLOWS, languages_in
 from ndx.wiring.triage import recommended
 
 _USES_NDX = re.compile(r"^[\s-]*uses:\s*['\"]?([\w.-]+/ndx[\w./-]*@[\w./-]+)", re.MULTILINE)
@@ -45,7 +46,7 @@ def diagnose(directory: Path, checks: Sequence[str], run_checks: bool, progress:
             return Checkup((git, _problem("config", error)))
         progress("Scanning")
         scan = scan_directory(directory)
-        found = [git, _config(directory), *_code(directory, scan), *_records(directory, scan, progress)]
+        found = [git, _config(directory), *_code(scan), *_records(directory, scan, progress)]
         found += [Diagnosis("ok", "codemods", ", ".join(FIXER_NAMES)), _agent(scan.code.config.agent)]
         shell = stack.enter_context(LocalShell(directory))
         found += readiness.dependencies(scan.code, shell)
@@ -80,17 +81,17 @@ def _config(directory: Path) -> Diagnosis:
     return Diagnosis("ok", "config", path if (directory / path).exists() else "None, so the defaults apply.")
 
 
-def _code(directory: Path, scan: Scan) -> Iterator[Diagnosis]:
-    code, profile = scan.code, profile_of(directory, scan.code)
+def _code(scan: Scan) -> Iterator[Diagnosis]:
+    code = scan.code
     if not code.paths:
         yield Diagnosis("note", "code", "There is no source in a language that ndx reads.")
         return
-    yield Diagnosis("ok", "code", f"{languages_of(profile)}, in {counted(len(scan.zones), 'zone')}")
-    source = "from the config" if code.config.kind else "detected"
-    entry_points = [path for path in code.entry_points if code.role(path) != "test"]
-    details = (f"Entry points: {listed(entry_points)}",) if entry_points else ()
-    if profile.kinds:
-        yield Diagnosis("ok", "kind", f"{' and '.join(profile.kinds)} ({source})", details)
+    yield Diagnosis("ok", "code", f"{languages_of(languages_in(code))}, in {counted(len(scan.zones), 'zone')}")
+    index = index_of(code)
+    kinds = dict.fromkeys(index.kind(path) for path in code.paths if code.role(path) == "source")
+    yield from (Diagnosis("ok", "kind", f"{each.kind}, because {each.reason}.") for each in kinds)
+    if entry_points := [path for path in index.entry_points if code.role(path) != "test"]:
+        yield Diagnosis("ok", "entry", listed(entry_points))
     yield from (Diagnosis("note", "scan", note) for note in scan.notes)
     if scan.skipped:
         yield Diagnosis("note", "scan", f"Skipped {counted(len(scan.skipped), 'file')}: {listed(list(scan.skipped))}")

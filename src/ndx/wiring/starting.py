@@ -11,9 +11,9 @@ from ndx.adapters.process.shell import LocalShell
 from ndx.adapters.state.config_file import CONFIG_PATH
 from ndx.adapters.state.saved.rex_folder import folder_in_repository, repository_of
 from ndx.execute.gate.checks import check_commands
+from ndx.index.table import index_of
 from ndx.languages.codebase import Codebase
 from ndx.languages.toolchains import toolchains_for
-from ndx.model.config import Kind
 from ndx.model.errors import NdxError
 from ndx.model.setup import Profile, Setup
 from ndx.report.json import language_name
@@ -23,19 +23,22 @@ from ndx.wiring.scanning import read_codebase
 WORKFLOWS = ".github/workflows"
 
 
-def profile_of(directory: Path, code: Codebase) -> Profile:
+def languages_in(code: Codebase) -> dict[str, int]:
+    return dict(Counter(language_name(code, path) for path in code.paths).most_common())
+
+
+def _profile(directory: Path, code: Codebase) -> Profile:
     sources = [path for path in code.paths if code.role(path) == "source"]
-    kinds: set[Kind] = {"library" if code.survey(path).is_library(path) else "application" for path in sources}
+    kinds = {index_of(code).kind(path).kind for path in sources}
     with LocalShell(directory) as shell:
         checks = tuple(str(command.line) for command in check_commands(code, toolchains_for(code, shell)))
-    languages = Counter(language_name(code, path) for path in code.paths)
-    return Profile(dict(languages.most_common()), tuple(sorted(kinds)), checks, folder_in_repository(directory))
+    return Profile(languages_in(code), tuple(sorted(kinds)), checks, folder_in_repository(directory))
 
 
 def start(directory: Path, action: str) -> Setup:
     if not re.fullmatch(r"[\w.-]+(/[\w.-]+)+@[\w./-]+", action, re.ASCII):
         raise NdxError(f"{action!r} does not name an action.", "Write `--action OWNER/REPOSITORY@REF`.")
-    profile, root = profile_of(directory, read_codebase(directory)), repository_of(directory)
+    profile, root = _profile(directory, read_codebase(directory)), repository_of(directory)
     if "${{" in profile.folder or not profile.folder.isprintable():
         raise NdxError(f"A workflow cannot name the folder {profile.folder!r}.", "Give the folder a plainer name.")
     name = _workflow_name(profile.folder)

@@ -122,7 +122,7 @@ def _node_parts(site: Site, is_given: bool, bare: bool) -> Iterator[Part]:
             continue
         runtime = provide_node(here, bare) if folder == folders[0] else []
         # node-gyp finds the headers there, and need not download them.
-        env = {"npm_config_nodedir": str(site.tools / "node")} if bare else {}
+        env = {"npm_package_config_node_gyp_nodedir": str(site.tools / "node")} if bare else {}
         yield Part((*runtime, *node.provide_manager(here), *installs), folder, env, optional=folder != folders[0])
 
 
