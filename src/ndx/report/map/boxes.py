@@ -3,7 +3,7 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ndx.analyze.scan import Scan
@@ -15,7 +15,7 @@ FEWEST_BOXES = 8  # a level with fewer opens its largest folder, so that it does
 
 @dataclass(frozen=True, eq=False)
 class Box:
-    kind: Literal["project", "folder", "zone", "file"]
+    kind: Literal["project", "folder", "zone", "file", "cycle"]
     name: str  # unique within its kind
     files: tuple[str, ...]
     folder: str  # the innermost one that holds all its files
@@ -36,6 +36,10 @@ class Box:
 def project_box(scan: Scan) -> Box:
     zones = [_zone(zone.id, zone.files) for zone in scan.zones]
     return Box("project", scan.code.snapshot.name or "project", scan.code.paths, _folder(zones), _level(zones))
+
+
+def cycle_box(paths: tuple[str, ...]) -> Box:
+    return replace(_zone("", paths), kind="cycle")
 
 
 def _zone(name: str, paths: tuple[str, ...]) -> Box:

@@ -7,30 +7,38 @@ from ndx.analyze.rules.catalog import RULES
 from ndx.analyze.scan import Scan
 from ndx.languages.codebase import Codebase
 from ndx.model.backlog import Suppression
-from ndx.model.findings import Finding
+from ndx.model.patch import Symbol
+from ndx.model.preview import Prospect
 from ndx.report.map.boxes import Box, project_box
+from ndx.report.map.definitions import Definitions
+from ndx.report.map.findings import finding_entry
 from ndx.report.map.layers import lay_out, wrong_way_links
 
 
-def map_document(scan: Scan, suppressed: Sequence[Suppression]) -> dict[str, Any]:
+def map_document(
+    scan: Scan, suppressed: Sequence[Suppression], prospects: Sequence[Prospect], where: str
+) -> dict[str, Any]:
+    """A finding without a prospect is one about which no codemod was asked."""
     boxes = list(project_box(scan).walk())
     numbers = {box: number for number, box in enumerate(boxes)}
     files = {box.name: number for box, number in numbers.items() if box.kind == "file"}
     labels = {child: child.label(box) for box in boxes for child in box.children}
     zones = {zone.id: {"cohesion": zone.cohesion, "coupling": zone.coupling} for zone in scan.zones}
-    reasons = {each.finding.hash: each.reason for each in suppressed}
+    definitions = Definitions(scan.code, {}, files, first=len(boxes))
     wrong_way = wrong_way_links(scan.open_findings(suppressed))
 
     def described(box: Box) -> dict[str, Any]:
         entry = {"kind": box.kind, "name": box.name, "label": labels.get(box, box.name)}
         if box.kind == "file":
-            return entry | _file(scan.code, box.name, files)
+            return entry | _file(scan.code, box.name, files) | {"cause": definitions.cause(Symbol(box.name, ""))}
         level = {"children": [numbers[child] for child in box.children], **vars(lay_out(box, scan.code, wrong_way))}
         return entry | level | {"folder": box.folder} | (zones[box.name] if box.kind == "zone" else {})
 
     return {
         "boxes": [described(box) for box in boxes],
-        "findings": [_finding(each, files, reasons.get(each.hash)) for each in scan.findings if each.actionable],
+        "definitions": definitions.rows(),
+        "findings": [finding_entry(scan.code, each, files, where) for each in _completed(scan, suppressed, prospects)],
+        "where": where,
         "why": {name: rule.why for name, rule in RULES.items()},
         "notes": scan.notes,
         "skipped": list(scan.skipped.items()),
@@ -49,14 +57,7 @@ def _file(code: Codebase, path: str, files: Mapping[str, int]) -> dict[str, Any]
     }
 
 
-def _finding(finding: Finding, files: Mapping[str, int], acknowledged: str | None) -> dict[str, Any]:
-    return {
-        "hash": finding.hash,
-        "rule": finding.rule,
-        "severity": finding.severity,
-        "text": finding.text,
-        "files": [files[path] for path in finding.files if path in files],
-        "locations": [(files[path], line, note) for path, line, note in finding.locations if path in files],
-        "links": [(files[source], files[target]) for source, target in finding.links],
-        "acknowledged": acknowledged,  # the reason, which may be empty
-    }
+def _completed(scan: Scan, suppressed: Sequence[Suppression], prospects: Sequence[Prospect]) -> list[Prospect]:
+    known = {each.finding.hash: Prospect(each.finding, suppression=each) for each in suppressed}
+    known |= {each.finding.hash: each for each in prospects}
+    return [known.get(each.hash) or Prospect(each, has_codemod=True) for each in scan.findings if each.actionable]

@@ -19,7 +19,7 @@ _URGENCY = ("wrong", "down", "up")
 
 def mermaid_map(scan: Scan, suppressed: Sequence[Suppression] = ()) -> str:
     findings = scan.open_findings(suppressed)
-    tangled = {path for finding in findings if finding.rule == "import-cycle" for path in finding.files}
+    tangled = {path for finding in scan.findings if finding.rule == "import-cycle" for path in finding.files}
     level = project_box(scan)
     if len(level.children) == 1:
         level = level.children[0]  # one zone is no picture, but its files are

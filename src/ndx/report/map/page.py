@@ -9,16 +9,23 @@ from string import Template
 
 from ndx.analyze.scan import Scan
 from ndx.model.backlog import Suppression
+from ndx.model.preview import Prospect
 from ndx.report.map.document import map_document
 
 _STYLES = ("page.css", "diagram.css")
-_SCRIPTS = ("elements.js", "project.js", "arrows.js", "diagram.js", "panel.js", "search.js", "start.js")
+_SCRIPTS = tuple(
+    f"{name}.js"
+    for name in ("elements", "project", "arrows", "diagram", "findings", "definitions", "panel", "search", "start")
+)
 
 
-def map_page(scan: Scan, suppressed: Sequence[Suppression] = ()) -> str:
+def map_page(
+    scan: Scan, suppressed: Sequence[Suppression] = (), prospects: Sequence[Prospect] = (), where: str = ""
+) -> str:
     """Pure ASCII. The repository's text is only in the data, and the scripts only ever make text nodes of it."""
     style, script = _assets(*_STYLES), '"use strict";\n' + _assets(*_SCRIPTS)
-    data = json.dumps(map_document(scan, suppressed), separators=(",", ":")).replace("<", r"\u003c")
+    document = map_document(scan, suppressed, prospects, where)
+    data = json.dumps(document, separators=(",", ":")).replace("<", r"\u003c")
     policy = f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src {_digest(script)}"
     return Template(_assets("page.html")).substitute(policy=policy, style=style, script=script, data=data)
 

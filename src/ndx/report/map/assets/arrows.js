@@ -87,7 +87,7 @@ function straightAcross({ from: { frame: source }, to: { frame: target } }) {
 }
 
 function arrowElement(arrow, { path, base, tip }, place) {
-  const width = Math.min(3.2, (arrow.kind === "wrong" ? 1.6 : 1.1) + Math.log2(arrow.count) * 0.28);
+  const width = Math.min(3.2, ({ wrong: 1.6, cut: 2 }[arrow.kind] ?? 1.1) + Math.log2(arrow.count) * 0.28);
   const [dx, dy] = [(tip.y - base.y) * 0.6, (tip.x - base.x) * 0.6];
   return svg(
     "g",
@@ -102,7 +102,7 @@ function arrowElement(arrow, { path, base, tip }, place) {
 function routeOf(arrow, frames) {
   const [source, target] = [frames.get(arrow.source), frames.get(arrow.target)];
   const span = target.row - source.row;
-  const level = arrow.kind === "up" || arrow.kind === "wrong" ? "top" : "bottom";
+  const level = ["up", "wrong", "cut"].includes(arrow.kind) ? "top" : "bottom";
   const [leaves, meets] = span > 0 ? ["bottom", "top"] : span < 0 ? ["top", "bottom"] : [level, level];
   const from = { frame: source, y: source[leaves], towards: target.x };
   const to = { frame: target, y: target[meets], towards: source.x };

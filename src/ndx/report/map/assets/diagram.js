@@ -1,6 +1,6 @@
 // One level of the map: its boxes in layers, and the arrows of whatever is pointed at or chosen.
 
-const MOST_ARROWS = { down: 90, up: 6, wrong: 40, focused: 200, every: 1500 };
+const MOST_ARROWS = { down: 90, up: 6, wrong: 40, cut: 200, focused: 200, every: 1500 };
 const CROWD = 50;
 const FIRST_IN_LAYER = 50;
 const diagram = { level: null, chosen: null, isWhole: false, elements: new Map() };
@@ -10,13 +10,16 @@ const isCrowded = () => diagram.level.children.length > CROWD;
 function boxElement(box) {
   const open = openFindings(box).filter((finding) => finding.rule !== "import-cycle"); // those have their own mark
   const classes = ["box", box.kind];
-  if (box.tangles.size) classes.push("tangled");
+  const isCycle = diagram.level.kind === "cycle";
+  if (isCycle && diagram.level.arrows.some((arrow) => arrow.kind === "cut" && arrow.source === box)) classes.push("cutting");
+  if (box.tangles.size && !isCycle) classes.push("tangled");
   if (box.files.every((file) => file.role !== "source" && file.role !== "script")) classes.push("aside");
-  const inCycles = box.tangles.size > 0 && html("span", {}, ` \u00b7 ${figure(box.tangles.size)} in cycles`);
+  const tangled = box.tangles.size + box.acknowledgedTangles.size;
+  const inCycles = tangled > 0 && html("span", {}, ` \u00b7 ${figure(tangled)} in cycles`);
   const element = html(
     "a",
-    { class: classes.join(" "), href: box.href },
-    html("b", {}, box.label),
+    { class: classes.join(" "), href: addressOf(box) },
+    html("b", {}, isCycle ? diagram.level.labels.get(box) : box.label),
     box.kind !== "file" && html("small", {}, counted(box.files.length, "file"), inCycles),
     open.length > 0 &&
       html("span", { class: `badge ${open[0].severity}`, title: counted(open.length, "finding") }, figure(open.length)),
@@ -40,6 +43,7 @@ function buildLevel(level, isWhole) {
   Object.assign(diagram, { level, isWhole, elements: new Map() });
   const { layers, apart } = level;
   byId("canvas").classList.toggle("crowded", isCrowded());
+  document.body.classList.toggle("cycle", level.kind === "cycle");
   refill(
     byId("layers"),
     layers.map((layer, row) => layerElement(layer, layers.length - row)),
@@ -52,12 +56,17 @@ function buildLevel(level, isWhole) {
 
 function showLevel(level, chosen) {
   const marked = chosen?.kind === "finding" ? evidenceOf(chosen).map((file) => boxOn(level, file)) : [chosen];
-  if (level !== diagram.level) buildLevel(level, false);
+  if (level !== diagram.level) buildLevel(level, level.kind === "cycle");
   if (marked.some((box) => box && !diagram.elements.has(box))) buildLevel(level, true);
   diagram.chosen = chosen;
   for (const [box, element] of diagram.elements) element.classList.toggle("chosen", marked.includes(box));
-  diagram.elements.get(marked[0])?.scrollIntoView({ block: "nearest" });
+  if (!isNarrow()) diagram.elements.get(marked[0])?.scrollIntoView({ block: "nearest" });
   spotlight();
+}
+
+function unfoldLevel() {
+  buildLevel(diagram.level, true);
+  showLevel(diagram.level, diagram.chosen);
 }
 
 // As much room for the arrows as lets the level fit the window, within reason.
@@ -77,7 +86,7 @@ const strongest = (arrows, most) => [...arrows].sort((one, other) => other.count
 function restingArrows({ arrows }) {
   if (byId("every").checked) return strongest(arrows, MOST_ARROWS.every);
   const ofKind = (kind) => strongest(arrows.filter((arrow) => arrow.kind === kind), MOST_ARROWS[kind]);
-  return (isCrowded() ? ["up", "wrong"] : ["down", "up", "wrong"]).flatMap(ofKind);
+  return (isCrowded() ? ["up", "wrong", "cut"] : ["down", "up", "wrong", "cut"]).flatMap(ofKind);
 }
 
 // What to light up for a box, an arrow or a finding.
@@ -93,6 +102,7 @@ function surroundings(item, level) {
 
 function spotlight(item = diagram.chosen) {
   const { level, elements } = diagram;
+  if (item && item.level === level) item = null;
   const { lit, arrows } = item ? surroundings(item, level) : { lit: [], arrows: restingArrows(level) };
   const bright = new Set([...lit, ...arrows.flatMap((arrow) => [arrow.source, arrow.target])]);
   byId("canvas").classList.toggle("focused", Boolean(item));

@@ -1,44 +1,9 @@
-// The side panel: what there is to know about a box or a finding.
-
-function section(title, items, render, first) {
-  return items.length > 0 && [html("h2", {}, `${title} \u00b7 ${figure(items.length)}`), paged(items, render, first)];
-}
+// The side panel: what there is to know about a box.
 
 function figures(entries) {
   const noun = (name, value) => (value === "1" ? name.replace(/^(\w+)s$/, "$1") : name);
   const tile = ([name, value]) => html("div", {}, html("b", {}, value), noun(name, value));
   return html("div", { class: "figures" }, Object.entries(entries).map(tile));
-}
-
-function row(item, text, note) {
-  return html("a", { class: "row", href: item.href }, html("span", {}, text), muted(note));
-}
-
-function place({ file, line, note }) {
-  return html("a", { class: "place", href: file.href }, html("code", {}, `${file.name}:${line}`), muted(note));
-}
-
-function pointing(element, item) {
-  element.onmouseenter = () => spotlight(item);
-  element.onmouseleave = () => spotlight();
-  return element;
-}
-
-function findingTag({ rule, severity, open }) {
-  return html("span", { class: `tag ${severity}` }, rule, muted(open ? severity : "acknowledged"));
-}
-
-function findingCard(finding) {
-  const classes = finding.open ? "finding" : "finding acknowledged";
-  return pointing(html("a", { class: classes, href: finding.href }, findingTag(finding), finding.text), finding);
-}
-
-function findingSections(box) {
-  const acknowledged = box.findings.filter((finding) => !finding.open);
-  return [
-    section("Findings", openFindings(box), findingCard, 5) || html("p", { class: "muted" }, "No open findings here."),
-    section("Acknowledged", acknowledged, findingCard, 2),
-  ];
 }
 
 function upwardArrow(arrow) {
@@ -59,7 +24,7 @@ function neighbours(title, box, side, end) {
 
 function levelFigures(box) {
   const files = figure(box.files.length);
-  const inCycles = { "in cycles": figure(box.tangles.size) };
+  const inCycles = { "in cycles": figure(box.tangles.size + box.acknowledgedTangles.size) };
   if (box.kind === "zone") {
     return { files, ...inCycles, cohesion: box.cohesion.toFixed(2), coupling: box.coupling.toFixed(2) };
   }
@@ -70,17 +35,21 @@ function levelFigures(box) {
 function levelPanel(box) {
   const upward = ["wrong", "up"].flatMap((kind) => strongest(box.arrows.filter((arrow) => arrow.kind === kind)));
   const hint = "Each layer builds on those below. Point at a box to see all its imports, and click to open it.";
-  const where = box === project ? hint : box.kind === "zone" && box.folder && `${box.folder}/`;
-  const caveats = box === project ? [...data.notes, ...data.skipped.map((entry) => `Skipped: ${entry.join(" ")}`)] : [];
+  const isTop = home.trail.includes(box);
+  const where = isTop ? hint : box.kind === "zone" && box.folder && `${box.folder}/`;
+  const accepted = box.acknowledgedTangles.size;
   return [
-    html("h1", {}, box.name),
-    where && html("p", { class: "muted" }, where),
+    heading(box.name),
+    where && remark(where),
     figures(levelFigures(box)),
+    accepted > 0 && remark(`${counted(accepted, "file")} in cycles that are acknowledged.`),
+    isTop && advice(),
     findingSections(box),
     section("Against the layers", upward, upwardArrow, 6),
     neighbours("Depends on", box, "imports", "target"),
     neighbours("Used by", box, "importers", "source"),
-    section("Notes", caveats, (text) => html("p", { class: "muted" }, text.replaceAll("`", "")), 3),
+    isTop && section("Skipped files", data.skipped, ([path, reason]) => remark(html("code", {}, path), ` ${reason}`), 3),
+    isTop && section("Notes", data.notes, (text) => remark(withCode(text)), 3),
   ];
 }
 
@@ -88,31 +57,23 @@ function filePanel(file) {
   const note = (link) => (link.kind === "eager" ? "" : `${link.kind}, `) + `line ${link.line}`;
   const [imports, importers] = [file.imports, file.importers].map((links) => figure(links.length));
   return [
-    html("h1", {}, file.name.split("/").at(-1)),
-    html("p", { class: "muted" }, file.name, file.role !== "source" && ` \u00b7 ${file.role}`),
-    file.entry && html("p", { class: "muted" }, `Entry point: ${file.entry}`),
+    heading(file.name.split("/").at(-1)),
+    remark(file.name, file.role !== "source" && ` \u00b7 ${file.role}`),
+    file.entry && remark(`Entry point: ${file.entry}`),
     figures({ lines: figure(file.lines), imports, importers }),
     findingSections(file),
+    chainSection(file),
+    section("Definitions", file.definitions.filter((each) => !each.name.includes(".")), definitionRow),
     section("Imports", file.imports, (link) => row(link.target, link.target.name, note(link))),
     section("Imported by", file.importers, (link) => row(link.source, link.source.name, note(link))),
   ];
 }
 
-function findingPanel(finding) {
-  return [
-    html("h1", { class: "sentence" }, finding.text),
-    html("p", {}, data.why[finding.rule]),
-    finding.acknowledged && html("p", { class: "muted" }, `Acknowledged: ${finding.acknowledged}`),
-    section("Evidence", finding.locations, place),
-    html("h2", {}, finding.open ? "See whether ndx can fix it" : "Open it again"),
-    html("pre", {}, `ndx ${finding.open ? "explain" : "unack"} ${finding.hash}`),
-    section("Files", finding.files, (file) => row(file, file.name, "")),
-  ];
-}
-
-function showPanel(item) {
-  const content = { file: filePanel, finding: findingPanel }[item.kind] ?? levelPanel;
-  const heading = item.kind === "finding" ? findingTag(item) : html("span", { class: "kind" }, item.kind);
-  refill(byId("panel"), heading, content(item));
+function showPanel(item, missing) {
+  const content = { file: filePanel, finding: findingPanel, definition: definitionPanel }[item.kind] ?? levelPanel;
+  const kind = item.kind === "finding" ? findingTag(item) : html("span", { class: "kind" }, item.kind);
+  const guess = missing?.startsWith("finding") ? "It was fixed, or its code has changed." : "It was removed or renamed.";
+  const notice = missing && html("p", { class: "notice", role: "alert" }, `This map has no ${missing}. ${guess}`);
+  refill(byId("panel"), notice, kind, content(item));
   byId("panel").scrollTop = 0;
 }

@@ -1,22 +1,71 @@
 // The address says what is shown, so that the browser's history works and a view can be linked to.
 
-const addressed = () => addresses.get(location.hash) ?? (project.children.length === 1 ? project.children[0] : project);
+const visits = new Map(); // how each entry of the history was left
+let visit; // the one that is shown
+
+function levelFor(item) {
+  if (item.kind === "finding") return item.level ?? levelOf(evidenceOf(item));
+  return item.file?.parent ?? (item.kind === "file" ? item.parent : item);
+}
+
+function trailOf(item) {
+  if (item.kind === "finding") return [...levelOf(item.level ? item.files : evidenceOf(item)).trail, item];
+  return item.file ? [...item.file.trail, item] : item.trail;
+}
+
+function draw({ item, missing }) {
+  const level = levelFor(item);
+  const step = (each) => html("a", { href: addressOf(each) }, each.label ?? each.rule ?? each.name);
+  document.title = `${project.name}: architecture map`;
+  document.body.classList.toggle("answer-first", item !== level || Boolean(missing));
+  refill(byId("trail"), trailOf(item).map(step));
+  showPanel(item, missing);
+  showLevel(level, item === level || item.level ? null : (item.file ?? item));
+}
+
+// In a narrow window, only the first of the diagram and the panel is in view.
+function focusAnswer() {
+  const isDiagram = isNarrow() && !document.body.classList.contains("answer-first");
+  (isDiagram ? byId("stage") : byId("panel").querySelector("h1")).focus({ preventScroll: true });
+  scrollTo(0, 0);
+}
+
+function leave() {
+  const [panel, focus] = [byId("panel"), document.activeElement];
+  const scrolls = [panel.scrollTop, byId("stage").scrollTop, scrollY];
+  visits.set(visit, { content: [...panel.children], filters: { ...filters }, focus, scrolls, unfolded: diagram.elements.size });
+}
+
+// With its lists as long, its filters as they were, and the focus on the link that was followed.
+function resume({ content, filters: chosen, focus, scrolls, unfolded }) {
+  for (const name of Object.keys(FILTERS)) filters[name] = chosen[name];
+  refill(byId("panel"), content);
+  if (diagram.elements.size < unfolded) unfoldLevel();
+  const twin = [...diagram.elements.values()].find((element) => focus.matches(".box") && element.href === focus.href);
+  const target = byId("panel").contains(focus) ? focus : twin;
+  if (target) target.focus({ preventScroll: true });
+  else focusAnswer();
+  [byId("panel").scrollTop, byId("stage").scrollTop] = scrolls;
+  scrollTo(0, scrolls[2]);
+}
 
 function show() {
-  const item = addressed();
-  const level = item.kind === "finding" ? levelOf(evidenceOf(item)) : item.kind === "file" ? item.parent : item;
-  const trail = (item.trail ?? [...level.trail, item]).map((step) => html("a", { href: step.href }, step.label ?? step.rule));
-  document.title = `${project.name}: architecture map`;
-  refill(byId("trail"), trail);
-  showPanel(item);
-  showLevel(level, item === level ? null : item);
+  const isFirst = visit === undefined;
+  if (!isFirst) leave();
+  if (!history.state) history.replaceState(`${Date.now()} ${visits.size}`, "");
+  visit = history.state;
+  draw(lookUp(location.hash));
+  if (visits.has(visit)) resume(visits.get(visit));
+  else if (!isFirst) focusAnswer();
 }
 
 function onKey(event) {
-  if (event.target === byId("query")) return;
-  if (event.key === "Escape") location.hash = (diagram.chosen ? diagram.level : (diagram.level.parent ?? project)).href;
+  if (event.target.matches("#query, select") || event.ctrlKey || event.metaKey || event.altKey) return;
+  const above = trailOf(lookUp(location.hash).item).at(-2);
+  if (event.key === "Escape" && above) location.hash = addressOf(above);
   if (event.key === "/") {
     event.preventDefault();
+    byId("query").focus();
     byId("query").select();
   }
 }
@@ -27,6 +76,7 @@ function switchTheme() {
   dataset.theme = isDark ? "light" : "dark";
 }
 
+history.scrollRestoration = "manual";
 addEventListener("hashchange", show);
 addEventListener("keydown", onKey);
 addEventListener("resize", () => {
@@ -34,6 +84,7 @@ addEventListener("resize", () => {
   spotlight();
 });
 byId("layers").addEventListener("click", (event) => event.target.matches(".more") && spotlight());
+byId("skip").onclick = () => byId("panel").querySelector("h1").focus();
 byId("theme").onclick = switchTheme;
 byId("every").onchange = () => spotlight();
 startSearch();

@@ -1,0 +1,84 @@
+"""Which imports to remove so that an import cycle ends: a small feedback arc set."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from itertools import accumulate
+
+import rustworkx
+
+from ndx.languages.codebase import Codebase
+from ndx.languages.interface import Edge
+
+Pair = tuple[str, str]
+_Pulls = Mapping[str, Mapping[str, int]]  # for each file, by how much its imports of another outweigh the reverse
+
+_COST_OF_A_LINE = 100  # and each imported name costs 1, which decides between cuts with as many lines
+_MOST_PASSES = 10
+_EFFORT = 3000  # pairs of files, over all the attempts
+_MOST_ATTEMPTS = 30
+
+
+def cut_of(code: Codebase, files: Collection[str]) -> list[Edge]:
+    """One entry for each imported name. No import in it is needless, though a smaller cut may exist."""
+    members = set(files)
+    imports: dict[Pair, list[Edge]] = defaultdict(list)
+    for path in sorted(members):
+        for edge in code.imports(path):
+            if edge.runs and edge.target in members and edge.target != path:
+                imports[path, edge.target].append(edge)
+    costs = {pair: _COST_OF_A_LINE * len({e.via.line for e in edges}) + len(edges) for pair, edges in imports.items()}
+    edges = (edge for pair in feedback_arcs(costs) for edge in imports[pair])
+    return sorted(edges, key=lambda edge: (edge.source, edge.via.line, edge.target))
+
+
+def feedback_arcs(costs: Mapping[Pair, int]) -> list[Pair]:
+    """The best is NP-hard to find. This improves a few orders of the files, and takes what points backwards."""
+    pulls: dict[str, dict[str, int]] = defaultdict(dict)
+    for (source, target), cost in sorted(costs.items()):
+        pulls[source][target] = pull = cost - costs.get((target, source), 0)
+        pulls[target][source] = -pull
+    order = sorted(pulls, key=lambda node: -sum(pulls[node].values()))
+    best = _backward(costs, order := _sifted(order, pulls))
+    for attempt in range(min(_MOST_ATTEMPTS, _EFFORT // max(len(costs), 1))):
+        # Turning the best order round at another place each time shakes it out of a local minimum.
+        turn = (1 + 7 * attempt) % len(order)
+        other = _sifted(order[turn:] + order[:turn][::-1], pulls)
+        if sum(map(costs.__getitem__, arcs := _backward(costs, other))) < sum(map(costs.__getitem__, best)):
+            best, order = arcs, other
+    return _needed(best, costs)
+
+
+def _backward(costs: Mapping[Pair, int], order: list[str]) -> list[Pair]:
+    place = {node: number for number, node in enumerate(order)}
+    return [pair for pair in costs if place[pair[0]] > place[pair[1]]]
+
+
+def _sifted(order: list[str], pulls: _Pulls) -> list[str]:
+    """Moves each file to its best place among its neighbours, until none moves."""
+    for _ in range(_MOST_PASSES):
+        place: dict[str, float] = {node: number for number, node in enumerate(order)}
+        for node in order:
+            near = sorted(pulls[node], key=place.__getitem__)
+            costs = list(accumulate((pulls[node][other] for other in near), initial=0))
+            slot = costs.index(min(costs))
+            if costs[slot] < costs[sum(place[other] < place[node] for other in near)]:
+                fences = [place[near[0]] - 1, *(place[other] for other in near), place[near[-1]] + 1]
+                place[node] = (fences[slot] + fences[slot + 1]) / 2
+        earlier, order = order, sorted(order, key=place.__getitem__)
+        if order == earlier:
+            break
+    return order
+
+
+def _needed(arcs: list[Pair], costs: Mapping[Pair, int]) -> list[Pair]:
+    """Puts back each that closes no loop, the costliest first."""
+    graph: rustworkx.PyDiGraph[str, None] = rustworkx.PyDiGraph()
+    nodes = {node: graph.add_node(node) for node in sorted({node for pair in costs for node in pair})}
+    graph.add_edges_from_no_data([(nodes[source], nodes[target]) for source, target in costs.keys() - set(arcs)])
+    needed = []
+    for source, target in sorted(arcs, key=lambda pair: (-costs[pair], pair)):
+        if rustworkx.has_path(graph, nodes[target], nodes[source]):
+            needed.append((source, target))
+        else:
+            graph.add_edge(nodes[source], nodes[target], None)
+    return needed
