@@ -1,6 +1,6 @@
 """A project whose zones lie in layers, but for one import that runs the wrong way and closes a cycle."""
 
-from tests.support.scans import LIBRARY
+from tests.support.scans import LIBRARY, long_function
 
 LAYERED = LIBRARY | {
     **{f"shop/{folder}__init__.py": "" for folder in ("", "web/", "orders/", "db/")},
@@ -10,6 +10,17 @@ LAYERED = LIBRARY | {
     "shop/orders/tax.py": "import shop.db.rows\n",
     "shop/db/rows.py": "ROWS = []\n",
     "shop/db/pool.py": "SIZE = 4\nimport shop.orders.cart\n",
+}
+
+# A program with a cycle and a function that ndx can remove, and long functions that it cannot shorten.
+TROUBLED = {
+    "main.py": "import shop.orders\nimport shop.long\nif __name__ == '__main__':\n    print(shop.orders.total([]), shop.long)\n",
+    "shop/__init__.py": "",
+    "shop/orders.py": "import shop.prices\n\n\ndef total(items):\n    return sum(map(shop.prices.price, items))\n",
+    "shop/prices.py": "from shop.orders import total\n\n\ndef price(item):\n    return café(item)\n"
+    "\n\ndef café(item):\n    return 3\n\n\ndef forgotten():\n    return 1\n",
+    "shop/long.py": "\n\n".join(long_function(f"step_{number}", 130 + number, 30) for number in range(12)),
+    ".rex/config.yml": "rules:\n  duplicate-function: off\n  oversized-module: off\n",
 }
 
 

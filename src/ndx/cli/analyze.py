@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ndx.recommend.state import State
 
 PLANNED_UP_TO = 300  # files; each plan costs a few scans
+PLANNED_ON_THE_MAP = 50  # findings
 
 _FORMATS = ["text", "json", "sarif", "html", "mermaid"]
 _EXAMPLES = """\b
@@ -39,8 +40,8 @@ Examples:
 @click.option(
     "--plan/--no-plan",
     default=None,
-    help=f"In text, ask the codemods whether they can fix each finding shown. The default up to {PLANNED_UP_TO} files, "
-    "without --all.",
+    help="In text and on the map, ask the codemods whether they can fix each finding shown. "
+    f"The default up to {PLANNED_UP_TO} files, without --all.",
 )
 @click.option("--no-cache", is_flag=True, help="Parse every file again, and leave the cache as it is.")
 def command(directory: Path, output: str, everything: bool, plan: bool | None, no_cache: bool) -> None:
@@ -52,15 +53,21 @@ def command(directory: Path, output: str, everything: bool, plan: bool | None, n
         gc.disable()  # the process ends with this one scan, which leaves next to no garbage
         echo_json(scan_document(scan_directory(directory, use_cache=not no_cache)))
         return
+    if output == "html" and sys.stdout.isatty():
+        raise NdxError("The map is a page for a browser.", "Send it to a file: `ndx analyze --format html > map.html`.")
     from ndx.cli.progress import activity
 
     with activity() as progress:
         progress("Scanning")
         scan, state = _with_records(directory, scan_directory(directory, use_cache=not no_cache))
-        plan = not everything and len(scan.code.paths) <= PLANNED_UP_TO if plan is None else plan
-        lines = _lines(directory, scan, state, everything, plan, progress) if output == "text" else []
+        by_default = plan is None and not everything and len(scan.code.paths) <= PLANNED_UP_TO
+        lines = _lines(directory, scan, state, everything, plan or by_default, progress) if output == "text" else []
+        most_plans = None if plan else PLANNED_ON_THE_MAP * by_default
+        page = _map(directory, scan, state, most_plans, progress) if output == "html" else ""
     if lines:
         echo_lines(lines)
+    elif page:
+        click.echo(page, nl=False)
     else:
         _export(directory, scan, state, output)
 
@@ -88,19 +95,21 @@ def _lines(directory: Path, scan: Scan, state: "State", everything: bool, plan: 
     return list(scan_lines(scan, shown, state.suppressed, everything, as_argument(directory)))
 
 
+def _map(directory: Path, scan: Scan, state: "State", most_plans: int | None, progress: Progress) -> str:
+    from ndx.report.terminal_text import as_argument
+    from ndx.wiring.mapping import planned_map
+
+    return planned_map(scan, state, as_argument(directory), most_plans, progress)
+
+
 def _export(directory: Path, scan: Scan, state: "State", output: str) -> None:
     from importlib.metadata import version
 
     from ndx.adapters.state.saved.rex_folder import folder_in_repository
     from ndx.report.map.mermaid import mermaid_map
-    from ndx.report.map.page import map_page
     from ndx.report.sarif import sarif_log
 
     if output == "sarif":
         echo_json(sarif_log(scan, state.suppressed, folder_in_repository(directory), version("ndx-self-heal")))
-    elif output == "mermaid":
-        click.echo(mermaid_map(scan, state.suppressed))
-    elif sys.stdout.isatty():
-        raise NdxError("The map is a page for a browser.", "Send it to a file: `ndx analyze --format html > map.html`.")
     else:
-        click.echo(map_page(scan, state.suppressed), nl=False)
+        click.echo(mermaid_map(scan, state.suppressed))

@@ -1,6 +1,7 @@
 """Whether ndx can fix a finding, before a run tries."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ndx.model.backlog import Suppression, Task
 from ndx.model.findings import Finding
@@ -25,6 +26,15 @@ class Preview:
     refusals: tuple[str, ...] = ()  # none, and no plan: no codemod handles the rule
 
 
+class CutImport(NamedTuple):
+    """One of the imports whose removal ends an import cycle."""
+
+    source: str
+    line: int
+    target: str
+    names: tuple[str, ...]  # what the importing file takes by way of it
+
+
 @dataclass(frozen=True)
 class Prospect:
     finding: Finding
@@ -33,3 +43,4 @@ class Prospect:
     task: Task | None = None  # the one that holds it, in the PRD or about to be
     held: bool = False  # a person has set that task's status, so no run takes it up
     suppression: Suppression | None = None
+    cut: tuple[CutImport, ...] = ()

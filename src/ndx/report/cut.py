@@ -1,7 +1,7 @@
 """The imports whose removal ends an import cycle, for a reader."""
 
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 from ndx.analyze.cut import cut_of
 from ndx.analyze.rules.import_cycle import ImportCycle
@@ -9,13 +9,7 @@ from ndx.index.table import index_of
 from ndx.languages.codebase import Codebase
 from ndx.languages.interface import Edge
 from ndx.model.findings import Finding
-
-
-class CutImport(NamedTuple):
-    source: str
-    line: int
-    target: str
-    names: tuple[str, ...]  # what the importing file takes by way of it
+from ndx.model.preview import CutImport
 
 
 def cut_document(code: Codebase, finding: Finding) -> dict[str, Any]:

@@ -7,6 +7,8 @@ from ndx.analyze.wording import counted
 from ndx.model.findings import Finding
 from ndx.model.preview import Plan, Prospect
 
+MOST_REFUSALS = 6
+
 Verdict = Literal["planned", "reducible", "declined", "unplanned", "no-codemod", "held", "suppressed", "not-actionable"]
 
 
@@ -43,6 +45,17 @@ def fix_sentence(prospect: Prospect) -> str:
         "suppressed": "It is acknowledged, so no run takes it up.",
         "not-actionable": "It describes the code, and asks for no change.",
     }[verdict]
+
+
+def other_refusals(prospect: Prospect) -> tuple[str, ...]:
+    """Those after the one that `fix_sentence` gives."""
+    return prospect.preview.refusals[1:MOST_REFUSALS] if prospect.preview and verdict_of(prospect) == "declined" else ()
+
+
+def own_plan(prospect: Prospect) -> Plan | None:
+    """The plan for its task, unless that leaves this finding as it is."""
+    plan = prospect.preview.plan if prospect.preview else None
+    return plan if plan and prospect.finding in plan.gone + plan.smaller else None
 
 
 def heading_lines(finding: Finding, most_locations: int) -> Iterator[str]:

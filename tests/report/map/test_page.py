@@ -1,46 +1,15 @@
 """The map in a real browser."""
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from ndx.model.backlog import Suppression
 from ndx.report.map.page import map_page
 from tests.support.code import write
 from tests.support.command import ndx
 from tests.support.layered import LAYERED, plugins
-from tests.support.made import made
 from tests.support.scans import scanned
 
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 MARKUP = "<img src=x onerror=alert(1)><!--<script>$data.py"
-
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=made("build/tools/bin/chromium").resolve(), args=QUIET)
-
-
-@pytest.fixture
-def opened(browser, tmp_path):
-    """Opens a page with the network off. Afterwards, it has asked for nothing and logged nothing."""
-    file, complaints = tmp_path / "map.html", []
-    context = browser.new_context(offline=True, color_scheme="light", viewport={"width": 1280, "height": 800})
-    page = context.new_page()
-    for event in ("console", "pageerror", "dialog"):
-        page.on(event, lambda what: complaints.append(what))
-    page.on("request", lambda request: request.url.startswith(file.as_uri()) or complaints.append(request.url))
-
-    def open_page(text, address=""):
-        file.write_text(text, "ascii")
-        page.goto(file.as_uri() + address)
-        return page
-
-    yield open_page
-    context.close()
-    assert complaints == []
 
 
 def box(page, name):
@@ -59,8 +28,7 @@ def test_clicks_lead_from_zones_to_files_to_a_finding_and_back(opened, tmp_path)
     box(page, "pool.py").click()
     expect(page.locator("h1")).to_have_text("pool.py")
     page.locator(".finding", has_text="import-cycle").click()
-    expect(page.locator(".place code")).to_have_text(["shop/db/pool.py:2", "shop/orders/cart.py:2"])
-    expect(page.locator(".box.chosen b")).to_have_text(["orders", "db"])
+    expect(page.locator(".box b")).to_have_text(["orders/cart.py", "db/pool.py"])
     page.go_back()
     expect(page.locator("h1")).to_have_text("pool.py")
 
@@ -102,10 +70,12 @@ def test_a_file_that_a_crowded_zone_holds_back_is_shown_when_it_is_chosen(opened
     expect(page.locator(".box.chosen")).to_have_text("m69.py")
 
 
-def test_an_acknowledged_finding_is_listed_but_not_marked(opened):
+def test_an_acknowledged_finding_is_listed_and_counted_but_not_marked(opened):
     scan = scanned(LAYERED)
     page = opened(map_page(scan, [Suppression(each, "exact", 1, each.hash, "By design") for each in scan.findings]))
     expect(page.locator(".box.tangled, .arrow.wrong, .box .badge")).to_have_count(0)
+    expect(page.locator(".figures div", has_text="in cycles").locator("b")).to_have_text("2")
+    expect(box(page, "db")).to_contain_text("1 in cycles")
     page.locator(".finding.acknowledged").first.click()
     expect(page.locator("#panel")).to_contain_text("Acknowledged: By design")
 
