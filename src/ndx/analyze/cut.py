@@ -1,6 +1,6 @@
 """Which imports to remove so that an import cycle ends: a small feedback arc set."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from itertools import accumulate
 
@@ -8,11 +8,14 @@ import rustworkx
 
 from ndx.languages.codebase import Codebase
 from ndx.languages.interface import Edge
+from ndx.model.paths import folder_of
 
 Pair = tuple[str, str]
 _Pulls = Mapping[str, Mapping[str, int]]  # for each file, by how much its imports of another outweigh the reverse
 
-_COST_OF_A_LINE = 100  # and each imported name costs 1, which decides between cuts with as many lines
+# The fewest lines win. Between equals, lazy imports go first, then those against their folders' usual direction, then
+# those with fewer names.
+_COST_OF_A_LINE, _COST_IF_EAGER, _COST_IF_USUAL = 1000, 40, 20
 _MOST_PASSES = 10
 _EFFORT = 3000  # pairs of files, over all the attempts
 _MOST_ATTEMPTS = 30
@@ -22,13 +25,25 @@ def cut_of(code: Codebase, files: Collection[str]) -> list[Edge]:
     """One entry for each imported name. No import in it is needless, though a smaller cut may exist."""
     members = set(files)
     imports: dict[Pair, list[Edge]] = defaultdict(list)
+    traffic: Counter[Pair] = Counter()
     for path in sorted(members):
-        for edge in code.imports(path):
-            if edge.runs and edge.target in members and edge.target != path:
+        for edge in (edge for edge in code.imports(path) if edge.runs and edge.target != path):
+            traffic[folder_of(path), folder_of(edge.target)] += 1
+            if edge.target in members:
                 imports[path, edge.target].append(edge)
-    costs = {pair: _COST_OF_A_LINE * len({e.via.line for e in edges}) + len(edges) for pair, edges in imports.items()}
+    costs = {pair: _cost(edges, traffic) for pair, edges in imports.items()}
     edges = (edge for pair in feedback_arcs(costs) for edge in imports[pair])
     return sorted(edges, key=lambda edge: (edge.source, edge.via.line, edge.target))
+
+
+def _cost(edges: list[Edge], traffic: Counter[Pair]) -> int:
+    source, target = folder_of(edges[0].source), folder_of(edges[0].target)
+    return (
+        _COST_OF_A_LINE * len({edge.via.line for edge in edges})
+        + _COST_IF_EAGER * any(edge.kind == "eager" for edge in edges)
+        + _COST_IF_USUAL * (traffic[source, target] > traffic[target, source])
+        + len(edges)
+    )
 
 
 def feedback_arcs(costs: Mapping[Pair, int]) -> list[Pair]:

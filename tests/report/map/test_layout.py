@@ -74,7 +74,7 @@ def test_mermaid_marks_tangles_and_the_wrong_way():
 def test_mermaid_does_not_mark_what_is_acknowledged():
     scan = scanned(LAYERED)
     text = mermaid_map(scan, [Suppression(finding, "exact", 1, finding.hash) for finding in scan.findings])
-    assert "wrong way" not in text and ":::tangled" not in text
+    assert "wrong way" not in text and ":::tangled" not in text and "1 in cycles" in text
 
 
 def test_mermaid_keeps_names_as_text_and_says_what_it_leaves_out():

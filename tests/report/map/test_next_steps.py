@@ -48,7 +48,7 @@ def test_a_finding_has_its_plan_and_commands_that_run_as_shown(opened, troubled,
     page.locator(".finding", has_text="import-cycle").click()
     expect(page.locator("#fix")).to_contain_text("Yes: ")
     work, explain, acknowledge = (shlex.split(line)[1:] for line in page.locator("pre").all_inner_texts())
-    assert "shop/prices.py:1  takes total from shop/orders.py" in ndx(*explain, cwd=tmp_path).stdout
+    assert "The cycle ends without 1 import:" in ndx(*explain, cwd=tmp_path).stdout
     ndx(*work, "--dry-run", cwd=tmp_path)
     ndx(*acknowledge, cwd=tmp_path)
     assert git(root, "status", "--porcelain", "--", ".rex/acknowledged-findings.json")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ndx.analyze.scan import Scan
 from ndx.analyze.wording import counted
 from ndx.model.backlog import Suppression
+from ndx.model.findings import Finding
 from ndx.report.cycle_diagram import mermaid_label
 from ndx.report.map.boxes import Box, project_box
 from ndx.report.map.layers import Arrow, lay_out, wrong_way_links
@@ -19,7 +20,7 @@ _URGENCY = ("wrong", "down", "up")
 
 def mermaid_map(scan: Scan, suppressed: Sequence[Suppression] = ()) -> str:
     findings = scan.open_findings(suppressed)
-    tangled = {path for finding in scan.findings if finding.rule == "import-cycle" for path in finding.files}
+    tangled, marked = _in_cycles(scan.findings), _in_cycles(findings)
     level = project_box(scan)
     if len(level.children) == 1:
         level = level.children[0]  # one zone is no picture, but its files are
@@ -33,7 +34,7 @@ def mermaid_map(scan: Scan, suppressed: Sequence[Suppression] = ()) -> str:
     arrows.sort(key=lambda arrow: (_URGENCY.index(arrow.kind), -arrow.imports))
     del arrows[min(MOST_ARROWS, sum(arrow.kind != "up" for arrow in arrows) + MOST_UPWARD) :]
 
-    lines = [_node(position, boxes[position], level, tangled) for position in shown]
+    lines = [_node(position, boxes[position], level, tangled, marked) for position in shown]
     left_out = {"smaller part": len(boxes) - len(shown), "weaker arrow": len(every) - len(arrows)}
     if tally := " and ".join(counted(number, noun) for noun, number in left_out.items() if number):
         lines.append(f'more["Left out: {tally}"]')
@@ -45,12 +46,16 @@ def mermaid_map(scan: Scan, suppressed: Sequence[Suppression] = ()) -> str:
     return "\n".join(["flowchart TD", *(f"  {line}" for line in lines)])
 
 
-def _node(position: int, box: Box, level: Box, tangled: set[str]) -> str:
+def _in_cycles(findings: Sequence[Finding]) -> set[str]:
+    return {path for finding in findings if finding.rule == "import-cycle" for path in finding.files}
+
+
+def _node(position: int, box: Box, level: Box, tangled: set[str], marked: set[str]) -> str:
     in_cycles = len(tangled.intersection(box.files))
     text = mermaid_label(box.label(level))
     if box.kind != "file":
         text += f"<br>{counted(len(box.files), 'file')}" + (f", {in_cycles:,} in cycles" if in_cycles else "")
-    return f'n{position}["{text}"]' + (":::tangled" if in_cycles else "")
+    return f'n{position}["{text}"]' + ("" if marked.isdisjoint(box.files) else ":::tangled")
 
 
 def _arrow(arrow: Arrow) -> str:
