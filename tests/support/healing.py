@@ -72,7 +72,7 @@ def good_fix(path="shop/prices.py", also=None):
 
 
 # Ends the cycle, and changes a price as well.
-BAD_FIX = patch_of({"shop/prices.py": HEALED["shop/prices.py"].replace("3", "4")})
+BAD_FIX = patch_of({"shop/prices.py": HEALED["shop/prices.py"].replace("[item]", "[item] + 1")})
 
 
 class Scripted:

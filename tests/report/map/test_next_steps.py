@@ -68,6 +68,13 @@ def test_an_unused_definition_shows_its_evidence(opened, troubled):
     expect(page.locator("#panel")).to_contain_text("No other code refers to it.")
 
 
+def test_a_live_definition_shows_the_chain_that_keeps_it_alive(opened, troubled):
+    page = opened(troubled)
+    choose(page, "café")
+    expect(page.locator("#chain code")).to_have_text(["main.py", "total", "price", "café"])
+    expect(page.locator("#panel")).to_contain_text("entry point")
+
+
 def test_a_project_of_one_zone_shows_its_skipped_files(opened):
     page = opened(map_page(scanned({"a.py": "", "b.py": "def (:\n"})))
     expect(page.locator("#panel")).to_contain_text("b.py does not parse")

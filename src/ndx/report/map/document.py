@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ndx.analyze.project import Project
 from ndx.analyze.rules.catalog import RULES
 from ndx.analyze.scan import Scan
+from ndx.index.table import index_of
 from ndx.languages.codebase import Codebase
 from ndx.model.backlog import Suppression
 from ndx.model.patch import Symbol
@@ -24,7 +26,7 @@ def map_document(
     files = {box.name: number for box, number in numbers.items() if box.kind == "file"}
     labels = {child: child.label(box) for box in boxes for child in box.children}
     zones = {zone.id: {"cohesion": zone.cohesion, "coupling": zone.coupling} for zone in scan.zones}
-    definitions = Definitions(scan.code, {}, files, first=len(boxes))
+    definitions = Definitions(scan.code, Project(scan.code).unused.causes, files, first=len(boxes))
     wrong_way = wrong_way_links(scan.open_findings(suppressed))
 
     def described(box: Box) -> dict[str, Any]:
@@ -52,7 +54,7 @@ def _file(code: Codebase, path: str, files: Mapping[str, int]) -> dict[str, Any]
     return {
         "lines": code.facts[path].lines,
         "role": code.role(path),
-        "entry": code.entry_points.get(path, ""),
+        "entry": index_of(code).entry_points.get(path, ""),
         "imports": [(files[target], edge.via.line, edge.kind, edge.runs) for target, edge in sorted(edges.items())],
     }
 

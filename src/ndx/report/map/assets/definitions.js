@@ -28,7 +28,7 @@ function chainSection(item) {
 }
 
 function definitionRow(definition) {
-  return row(definition, definition.name, findingsAbout(definition).length ? "unused" : `line ${definition.line}`);
+  return row(definition, definition.name, findingsAbout(definition)[0]?.rule ?? `line ${definition.line}`);
 }
 
 function definitionPanel(definition) {
@@ -38,7 +38,7 @@ function definitionPanel(definition) {
     heading(name),
     remark(`${file.name}:${line}`),
     section("Findings", about, findingCard),
-    chainSection(definition) || (!about.length && remark("ndx neither reports it nor knows what uses it.")),
+    chainSection(definition) || (!about.length && remark("No live code is known to use it, but that is too uncertain for a finding.")),
     section("Members", file.definitions.filter((each) => each.name.startsWith(`${name}.`)), definitionRow),
   ];
 }
