@@ -14,7 +14,8 @@ LAYERED = LIBRARY | {
 
 # A program with a cycle and a function that ndx can remove, and long functions that it cannot shorten.
 TROUBLED = {
-    "main.py": "import shop.orders\nimport shop.long\nif __name__ == '__main__':\n    print(shop.orders.total([]), shop.long)\n",
+    "main.py": "import shop.orders\nimport shop.long\n"
+    "if __name__ == '__main__':\n    print(shop.orders.total([]), shop.long)\n",
     "shop/__init__.py": "",
     "shop/orders.py": "import shop.prices\n\n\ndef total(items):\n    return sum(map(shop.prices.price, items))\n",
     "shop/prices.py": "from shop.orders import total\n\n\ndef price(item):\n    return café(item)\n"
