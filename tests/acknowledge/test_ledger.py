@@ -135,6 +135,7 @@ COUPLED = coupling("shop", "web", "shop/a.py", "web/b.py")
         (COUPLED, replace(COUPLED, size=3), True),
         (COUPLED, coupling("shop", "web", "shop/z.py", "web/b.py"), True),
         (dead("shop/a.py", "f"), replace(dead("shop/a.py", "f"), size=90), False),
+        (replace(dead("shop/a.py", "f"), severity="info", confidence="likely"), dead("shop/a.py", "f"), False),
     ],
 )
 def test_a_worse_finding_is_open_again_until_it_is_acknowledged_anew(before, after, is_worse, resolution):

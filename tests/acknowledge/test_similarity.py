@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ndx.acknowledge.similarity import nearest
+from ndx.acknowledge.similarity import nearest, similarity
 
 WORLD_UI = "bidirectional coupling between game-engine and world-ui"
 
@@ -34,6 +34,7 @@ texts = st.text("abcAB İß\t\n\0😀\ud800", max_size=12) | st.text(max_size=30
 @given(st.lists(texts, min_size=1, max_size=5), st.lists(texts, min_size=1, max_size=5))
 def test_a_few_texts_agree_with_plain_dice(wanted, among):
     assert_nearest(wanted, among)
+    assert similarity(wanted[0], among[0]) == plain_dice(wanted[0], among[0])
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import subprocess
 import sys
 
 import pytest
@@ -148,6 +149,18 @@ def test_one_entry_hides_one_problem(tmp_path, evidence):
         tasks, suppressed = backlog(root, "--findings", "f.json")
         assert sorted(finding["text"] for task in tasks for finding in task["findings"]) == others
         assert [each["finding"]["text"] for each in suppressed] == present
+
+
+def test_what_acknowledged_code_needs_stays_while_its_dead_neighbours_go(tmp_path):
+    legacy = "from shop.old import table\n\n\n" + TAX + "\n\ndef legacy_rate():\n    return table()\n"
+    others = {"shop/old.py": "def table():\n    return 3\n", "shop/spare.py": "def spare():\n    return 0\n"}
+    root = repository(tmp_path, SHOP | others | {"shop/tax.py": legacy})
+    findings = [finding for task in backlog(root)[0] for finding in task["findings"]]
+    [kept] = (finding["hash"] for finding in findings if " legacy_rate in " in finding["text"])
+    ndx("ack", kept, "--reason", "Called from another repository", cwd=root)
+    heal(root, "3")
+    assert [(root / path).exists() for path in others] == [True, False]
+    subprocess.run([sys.executable, "-c", "import shop.tax as tax; tax.legacy_rate()"], cwd=root, check=True)
 
 
 TWO_TASKS = CYCLE | {"shop/cart.py": CART + LEGACY}

@@ -65,6 +65,8 @@ class Entry(NamedTuple):
         return Finding(self.hash, self.rule, self.type or "", self.scope or "", self.text, *about, size=size)
 
     def is_outgrown_by(self, finding: Finding) -> bool:
+        if self.rule in RULES and RULES[self.rule].family:
+            return False  # that code is now more surely unused does not overrule whoever said that it is used
         if self.severity and SEVERITIES.index(finding.severity) > SEVERITIES.index(self.severity):
             return True
         match _measure(self.rule):
