@@ -7,13 +7,17 @@ from ndx.model.findings import Finding
 from ndx.model.patch import Patch, Symbol
 
 
-def objection(patch: Patch, kept: Iterable[Finding]) -> str:
-    """Empty if the patch leaves the code of these findings where it is."""
+def unused_symbols(findings: Iterable[Finding]) -> frozenset[Symbol]:
+    """A file has an empty name. The names come from the subjects, since the PRD has no symbols."""
+    unused = (finding for finding in findings if family_of(finding) and finding.files)
+    return frozenset(Symbol(each.files[0], name) for each in unused for name in definitions_of(each) or [""])
+
+
+def objection(patch: Patch, kept: Iterable[Symbol]) -> str:
+    """Empty if the patch leaves these where they are."""
     deleted = {Symbol(path, "") for path, content in patch.files.items() if content is None}
     taken = {*deleted, *patch.removed_symbols, *patch.moved_symbols}
-    for finding in (finding for finding in kept if family_of(finding) and finding.files):
-        path = finding.files[0]
-        for name in sorted(definitions_of(finding)) or [""]:
-            if not taken.isdisjoint(Symbol(path, each) for each in (name, name.partition(".")[0], "")):
-                return f"It would delete or move `{name or path}`, which is to be kept (finding {finding.hash})."
+    for path, name in sorted(kept):
+        if not taken.isdisjoint(Symbol(path, each) for each in (name, name.partition(".")[0], "")):
+            return f"It would delete or move `{name or path}`, which is acknowledged or deferred."
     return ""

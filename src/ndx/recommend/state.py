@@ -9,6 +9,7 @@ files = store.render(state.records)
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from ndx.acknowledge.entry import Signature
 from ndx.acknowledge.ledger import REVERTED, Ledger
@@ -17,10 +18,10 @@ from ndx.model.backlog import Resolution, Source, Suppression, Task
 from ndx.model.config import Config
 from ndx.model.findings import Finding
 from ndx.model.past import Past
-from ndx.model.patch import Patch
+from ndx.model.patch import Patch, Symbol
 from ndx.model.records import Records
 from ndx.recommend.backlog import Backlog
-from ndx.recommend.protection import objection
+from ndx.recommend.protection import objection, unused_symbols
 from ndx.recommend.statuses import ACKNOWLEDGED, set_by_ndx
 from ndx.recommend.succession import still_there
 
@@ -64,11 +65,16 @@ class State:
             ledger = ledger.decline_reverted(revert, findings)
         return ledger
 
+    @cached_property
+    def kept(self) -> frozenset[Symbol]:
+        """The code that is reported as unused, and that people have decided, or have yet to decide, to keep."""
+        held = (task for task in self.backlog.tasks if not set_by_ndx(task) or (task.question and task.doubt))
+        findings = [finding for task in held if task.status != "completed" for finding in task.findings]
+        return unused_symbols([*findings, *(each.finding for each in self.suppressed)])
+
     def objection(self, patch: Patch) -> str:
         """Why people's decisions forbid this patch; empty if they do not."""
-        held = (task for task in self.backlog.tasks if not set_by_ndx(task) or (task.question and task.doubt))
-        kept = [finding for task in held if task.status != "completed" for finding in task.findings]
-        return objection(patch, [*kept, *(each.finding for each in self.suppressed if not each.came_back)])
+        return objection(patch, self.kept)
 
     def complete(self, task: Task) -> "State":
         return replace(self, backlog=self.backlog.complete(task))

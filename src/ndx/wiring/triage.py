@@ -26,12 +26,14 @@ def recommended(directory: Path, scan: Scan) -> State:
 
 
 def explain(directory: Path, prefix: str, progress: Progress) -> Prospect:
+    from ndx.report.cut import cut_imports  # slow to import
+
     progress("Scanning")
     scan = scan_directory(directory)
     state = recommended(directory, scan)
     triage = Triage(scan, state, progress)
     (prospect,) = triage.prospects([_named(prefix, scan, state)])
-    return triage.planned(prospect)
+    return replace(triage.planned(prospect), cut=tuple(cut_imports(scan.code, prospect.finding)))
 
 
 def _named(prefix: str, scan: Scan, state: State) -> Finding:
