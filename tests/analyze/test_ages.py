@@ -67,3 +67,19 @@ def test_a_shallow_clone_is_read_as_far_as_it_goes(tmp_path, days_ago, tmp_path_
     clone = tmp_path_factory.mktemp("clone")
     git(clone, "clone", "--quiet", "--depth=1", tmp_path.as_uri(), ".")
     assert unused(clone).confidence == "certain"
+
+
+def test_what_young_code_uses_is_left_alone_too(tmp_path, days_ago):
+    days_ago(90, START)
+    days_ago(1, {"shop/work.py": f"{RUN}{SPARE}\n\ndef soon():\n    return spare()\n"})
+    assert {each.confidence for each in scan_directory(tmp_path).findings if each.rule == "dead-symbol"} == {"likely"}
+
+
+def test_a_lost_caller_settles_an_undeclared_name_of_a_published_application(tmp_path, days_ago):
+    cli = "from shop.work import {0}\n\n\ndef main():\n    print({0})\n"
+    files = PUBLISHED | {"shop/__init__.py": "", "shop/work.py": RUN + SPARE, "README.md": "Run `shop --help`."}
+    days_ago(90, files | {"shop/cli.py": cli.format("run")})
+    assert unused(tmp_path).confidence == "likely"
+    days_ago(80, {"shop/cli.py": cli.format("run, spare")})
+    days_ago(70, {"shop/cli.py": cli.format("run")})
+    assert unused(tmp_path).confidence == "certain"

@@ -7,6 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from ndx.analyze.liveness.verdicts import UNDECLARED, USED_BY_DOUBTED
+from ndx.analyze.project import Project
 from ndx.analyze.wording import counted, listed
 from ndx.languages.codebase import Codebase
 from ndx.model.commits import Commit, CommitLog, Loss
@@ -20,6 +22,7 @@ YOUNG = f"it is under {YOUNG_DAYS} days old, so its caller may be on the way"
 
 _MOST_LOSSES = 6  # that are looked into for one name
 _LAST_USE = re.compile(r"\. Its last \w+ went in (.*)")
+_STILL_USED = re.compile(r"only (?:by )?dead code|only in its own file|taken by no file")
 _TEST = re.compile(r"(?:^|[/._-])(?:tests?|specs?|stories)[/._-]")
 _COMMENT = re.compile(r"\s*(?:#|//|/?\*)")
 _IMPORTS = re.compile(r"\b(?:import|from|require)\b")
@@ -30,14 +33,17 @@ class _Past(NamedTuple):
     last_use: Commit | None
 
 
-def with_history(code: Codebase, findings: Sequence[Finding], settled: str) -> list[Finding]:
-    """For findings about unused code. `settled` is the doubt that ends once the project is seen to have used a name."""
-    log = code.snapshot.commits
+def with_history(project: Project, findings: Sequence[Finding]) -> list[Finding]:
+    """For findings about unused code."""
+    code, log = project.code, project.code.snapshot.commits
     if not findings or log is None or len(log.commits) < 2:
         return list(findings)
     known: dict[Symbol, _Past] = code.snapshot.memo.setdefault(_Past, {})
     known |= _read_pasts(log, {_subject(finding) for finding in findings} - known.keys())
-    return [_amended(code, finding, known[_subject(finding)], settled) for finding in findings]
+    young, users = {symbol for symbol, past in known.items() if past.is_young}, project.unused.users
+    while needed := {symbol for symbol in users.keys() - young if not young.isdisjoint(users[symbol])}:
+        young |= needed
+    return [_amended(code, each, known[_subject(each)], _subject(each) in young) for each in findings]
 
 
 def last_uses(findings: Sequence[Finding]) -> list[str]:
@@ -54,17 +60,22 @@ def _subject(finding: Finding) -> Symbol:
     return finding.symbols[0] if finding.symbols else Symbol(finding.files[0], "")
 
 
-def _amended(code: Codebase, finding: Finding, past: _Past, settled: str) -> Finding:
-    if past.is_young:
-        return replace(finding, confidence="likely", doubt=finding.doubt or YOUNG)
-    if past.last_use is None:
+def _amended(code: Codebase, finding: Finding, past: _Past, is_wanted: bool) -> Finding:
+    """`is_wanted`: it is young, or young code uses it."""
+    if is_wanted:
+        doubt = finding.doubt or (YOUNG if past.is_young else USED_BY_DOUBTED)
+        return replace(finding, severity="info", confidence="likely", doubt=doubt)
+    if past.last_use is None or _STILL_USED.search(finding.text):
         return finding
     subject = _subject(finding)
     kinds = [each.kind for each in code.definitions(subject)] if subject.path in code.facts else ["package"]
     user = "caller" if kinds == ["function"] else "use" if subject.name else "importer"
     sentence = f"Its last {user} went in {past.last_use.sha[:7]}, {_ago(past.last_use.time)}"
     finding = replace(finding, text=f"{finding.text.removesuffix('.')}. {sentence}")
-    return replace(finding, confidence="certain", doubt="") if finding.doubt == settled else finding
+    # The project itself used the name, so that is what it was there for.
+    return (
+        replace(finding, severity="warning", confidence="certain", doubt="") if finding.doubt == UNDECLARED else finding
+    )
 
 
 def _ago(moment: int) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ndx.analyze.ages import with_history
-from ndx.analyze.liveness.verdicts import UNDECLARED
 from ndx.analyze.project import Project
 from ndx.analyze.rules.catalog import RULES
 from ndx.analyze.scan import Scan
@@ -19,7 +18,7 @@ def scan(code: Codebase) -> Scan:
         rules = [rule for rule in RULES.values() if code.config.rule(rule.name).enabled]
         results = [result for rule in rules for result in rule.check(project)]
         found = [result for result in results if isinstance(result, Finding)]
-        unused = with_history(code, [each for each in found if RULES[each.rule].family], settled=UNDECLARED)
+        unused = with_history(project, [each for each in found if RULES[each.rule].family])
         findings = sorted([*unused, *(each for each in found if not RULES[each.rule].family)], key=_rank)
         notes = dict.fromkeys(result for result in results if isinstance(result, str))
         return Scan(code, project.zones, project.zoning.zone_of, tuple(findings), tuple(notes))

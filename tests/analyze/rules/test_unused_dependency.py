@@ -38,6 +38,7 @@ def test_a_package_that_only_prose_and_comments_name_is_certain(tmp_path):
         node_project("spare") | {"spare.config.js": ""},
         node_project("spare") | {"main.js": "require('host')({ transport: 'spare' })"},
         node_project("spare") | {"site.css": "@import '~spare/reset.css';"},
+        node_project("spare") | {"postcss.config.js": "module.exports = { plugins: { spare: {} } }"},
         node_project("sass") | {"site.scss": ""},
         node_project("@types/host"),
         node_project("spare") | {"tools/package.json": package(name="tools"), "tools/main.js": "require('spare')"},

@@ -69,7 +69,6 @@ def test_a_dead_module_goes_with_its_stub_and_what_only_it_used():
         ("def spare(): ...", {"deploy.yml": "command: app.work:spare"}),
         ("def do_spare(): ...\ndef call(n): return globals()['do_' + n]\nprint(call)", {}),
         ("def spare(): ...", {"pyproject.toml": "[project]\nname = 'app'"}),
-        ("def spare(): ...", {"app/__init__.py": "from app.work import spare\n"}),
         ("def spare(): ...", {"tests/conftest.py": "from app.work import spare\n"}),
         ("def __getattr__(name): ...", {}),
         ("", {"app/admin.py": "import django\n", "app/templatetags/money.py": "def cents(): ...\n"}),

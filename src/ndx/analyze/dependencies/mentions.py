@@ -13,6 +13,7 @@ _LISTS = re.compile(
     r"package\.json|pyproject\.toml|pnpm-workspace\.yaml|\.?renovate.*|dependabot\.ya?ml|Pipfile"
     r"|.*(requirements|constraints).*\.(txt|in)|pylock\..*toml"
 )
+_CONFIG_AS_CODE = re.compile(r"(?:^|/)(?:\.|[gG](?:runt|ulp)file\.)|\.conf(?:ig)?\.")
 _COMMENT_LINE = re.compile(rb"[ \t]*(?:#(?!!)|//(?![/ ]*[@<]))")
 
 
@@ -25,12 +26,11 @@ class Mentions:
         self._settings = settings
 
     def in_configs(self, name: str, of_tool: str = "") -> bool:
-        """With `of_tool`, only in the files that are named after that tool, be they code or not."""
+        """With `of_tool`, only in the files that are named after that tool."""
         texts = [self._settings, *(text for path, text in self._configs.items() if of_tool in path)]
-        own = (path for path in self._sources if of_tool and of_tool in path and self._code.role(path) == "script")
         word = name.removeprefix("@")
         pattern = re.compile(rf"(?<![\w-]){re.escape(word)}(?![\w-])")
-        return any(word in text and pattern.search(text) for text in (*texts, *map(self._code.snapshot.text, own)))
+        return any(word in text and pattern.search(text) for text in texts)
 
     def in_code(self, name: str, ignoring: tuple[str, ...] = ()) -> bool:
         """In a string or a pragma. A plain word may be anything, so it has to start the string or follow a runner."""
@@ -57,7 +57,8 @@ class Mentions:
     def _configs(self) -> dict[str, str]:
         files = OutsideFiles.of(self._code).phrases.items()
         read = ((path, text) for path, text in files if not is_doc(path) and not _LISTS.fullmatch(name_of(path)))
-        return {path: text for path, text in read if self._serves(path)}
+        as_code = {path: self._code.snapshot.text(path) for path in self._sources if _CONFIG_AS_CODE.search(path)}
+        return {path: text for path, text in read if self._serves(path)} | as_code
 
     @cached_property
     def _sources(self) -> list[str]:

@@ -29,19 +29,19 @@ class DeleteDeadCode:
 
     def propose(self, assignment: Assignment) -> Iterator[Patch | Refusal]:
         code, dead = assignment.scan.code, DeadCode(assignment.scan, assignment.findings, assignment.live)
-        groups = _portions(assignment.findings, code.config.limits.changed_lines)
+        findings = [each for each in assignment.findings if each.rule not in DELETED or dead.may_go(subject_of(each))]
+        if assignment.findings and not findings:
+            yield refusal(f"`{label(subject_of(assignment.findings[0]))}` is used by code that may be in use itself")
+        groups = _portions(findings, code.config.limits.changed_lines)
         for _ in range(_MOST_TRIES):
             if not groups:
                 return
             group = groups.pop(0)
-            try:
-                needed = dead.with_users([subject_of(each) for each in group if each.rule in DELETED])
-                going = dead.with_helpers(needed)
-                yield _patch(code, dead, group, going)
-                if going != needed and (len(group) == 1 or _blames(assignment.refusals[-1], going - needed)):
-                    yield _patch(code, dead, group, needed)
-            except CannotEditError as error:
-                yield refusal(error)
+            needed = dead.with_users([subject_of(each) for each in group if each.rule in DELETED])
+            going = dead.with_helpers(needed)
+            yield _attempt(code, dead, group, going)
+            if going != needed and (len(group) == 1 or _blames(assignment.refusals[-1], going - needed)):
+                yield _attempt(code, dead, group, needed)
             groups[:0] = _smaller(group, assignment.refusals[-1])
 
 
@@ -74,11 +74,16 @@ def _blames(refused: Refusal, symbols: set[Symbol]) -> bool:
     )
 
 
-def _patch(code: Codebase, dead: DeadCode, group: Group, going: set[Symbol]) -> Patch:
+def _attempt(code: Codebase, dead: DeadCode, group: Group, going: set[Symbol]) -> Patch | Refusal:
     exports = [each.symbols[0] for each in group if each.rule not in DELETED]
-    patch = Deletion(code, dead, going, exports).patch()
+    try:
+        patch = Deletion(code, dead, going, exports).patch()
+    except CannotEditError as error:
+        return refusal(error)
     # The largest come first: they are what a reviewer knows the deletion by.
-    findings = sorted((dead.findings[each] for each in going), key=lambda each: (-each.size, each.hash))
+    findings = sorted(
+        (dead.findings[each] for each in going & dead.findings.keys()), key=lambda each: (-each.size, each.hash)
+    )
     if going:
         gain = f"Removes {counted(_lines_removed(code, patch), 'line')} that no live code uses."
     else:

@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 
+from ndx.analyze.liveness.verdicts import USED_BY_DOUBTED
+from ndx.analyze.project import Project
 from ndx.analyze.scan import Scan
 from ndx.index.rows import Row
 from ndx.index.table import index_of
-from ndx.languages.editor import CannotEditError
 from ndx.model.findings import Finding
 from ndx.model.patch import Symbol
 from ndx.model.paths import name_of
@@ -36,40 +37,36 @@ class DeadCode:
     def __init__(self, scan: Scan, assigned: Sequence[Finding], live: Collection[Symbol]) -> None:
         """`live` was seen to run, whatever the scan says."""
         self._code, self._index = scan.code, index_of(scan.code)
+        unused = Project(scan.code).unused
+        self._users = unused.users
         self.findings = {subject_of(each): each for each in scan.findings if each.rule in DELETED}
-        # A person who asks for a `likely` finding has accepted its doubt.
-        accepted = {"", *(finding.doubt for finding in assigned)}
+        # The findings have the last word, since they take the history into account.
+        self.doubts = {**unused.files, **unused.definitions, **unused.members}
+        self.doubts |= {symbol: finding.doubt for symbol, finding in self.findings.items()}
+        # A person who asks for a `likely` finding has accepted its doubt. A doubt about a user goes with the user.
+        accepted = {"", USED_BY_DOUBTED, *(finding.doubt for finding in assigned)}
         running = {holder for symbol in live for holder in holders(symbol)}
-        self._may_go = {key for key, each in self.findings.items() if each.doubt in accepted} - running
+        self._may_go = {symbol for symbol, doubt in self.doubts.items() if doubt in accepted} - running
         self.references = cache(self._references)
+
+    def may_go(self, symbol: Symbol) -> bool:
+        return self.with_users([symbol]) <= self._may_go
 
     def with_users(self, symbols: Collection[Symbol]) -> set[Symbol]:
         """And the dead code that could not do without them."""
-        found = list(symbols)
-        for symbol in found:
-            for user in sorted(self._users(symbol).difference(found)):
-                if user not in self._may_go:
-                    raise CannotEditError(f"`{label(user)}` uses `{label(symbol)}`, and may be in use itself")
-                found.append(user)
-        return set(found)
+        found = set(symbols)
+        while more := {user for symbol in found for user in self._users.get(symbol, ())} - found:
+            found |= more
+        return found
 
-    def with_helpers(self, symbols: Collection[Symbol]) -> set[Symbol]:
+    def with_helpers(self, symbols: set[Symbol]) -> set[Symbol]:
         """And what only they use."""
-        below = list(symbols)
-        for symbol in below:
-            near = {symbol.path, *(row.target.path for row in self._index.references_from(symbol.path))}
-            rest = sorted(each for each in self._may_go.difference(below) if each.path in near)
-            below += [each for each in rest if symbol in self._users(each)]
-        going = set(below)
-        while needed := {each for each in going.difference(symbols) if not self._users(each) <= going}:
+        going = set(symbols)
+        while more := {each for each in self._may_go - going if not going.isdisjoint(self._users.get(each, ()))}:
+            going |= more
+        while needed := {each for each in going - symbols if not self._users[each] <= going}:
             going -= needed
         return going
-
-    def _users(self, symbol: Symbol) -> set[Symbol]:
-        """Those that are dead themselves. The scan has ruled out any other but tests."""
-        places = (holders(Symbol(row.path, row.owner)) for row in self.references(symbol))
-        users = (next((each for each in place if each in self.findings), symbol) for place in places)
-        return set(users) - {symbol}
 
     def _references(self, symbol: Symbol) -> list[Row]:
         rows = self._index.references_to(symbol if symbol.name else symbol.path)

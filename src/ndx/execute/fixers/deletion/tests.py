@@ -3,7 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import replace
 
+from ndx.analyze.liveness.roots import is_story
 from ndx.execute.fixers.deletion.dead_code import DeadCode, holders, label
 from ndx.execute.fixers.draft import Draft, named
 from ndx.index.rows import Row
@@ -12,19 +14,17 @@ from ndx.languages.editor import CannotEditError
 from ndx.model.patch import Patch, Symbol
 from ndx.model.paths import folder_of, name_of
 
-_STORY = re.compile(r"\.stor(?:y|ies)\.\w+$")
-
 
 def delete_tests(draft: Draft, before: Codebase, dead: DeadCode, going: Collection[Symbol]) -> None:
     """A test goes only with a `likely` finding, which a person has asked for."""
     uses: dict[str, list[tuple[Symbol, Row]]] = defaultdict(list)
     for symbol, row in dead.references_that_stay(going):
-        is_test = before.role(row.path) == "test" and dead.findings[symbol].confidence == "likely"
-        if (is_test or _STORY.search(row.path)) and row.kind not in ("import", "re-export"):
+        is_test = before.role(row.path) == "test" or is_story(row.path)
+        if is_test and dead.doubts[symbol] and row.kind not in ("import", "re-export"):
             uses[row.path].append((symbol, row))
     for path, found in sorted(uses.items()):
         symbols = list(dict.fromkeys(symbol for symbol, _ in found))
-        if _STORY.search(path):
+        if is_story(path):
             edit = _without_story(path, symbols)
         else:
             edit = draft.editor(path).remove_tests(draft.code, path, {row.line for _, row in found})
@@ -34,7 +34,7 @@ def delete_tests(draft: Draft, before: Codebase, dead: DeadCode, going: Collecti
             draft.note(f"Deleted {named(edit.files)}, which only served {named(map(label, symbols))}.")
         else:
             draft.note(f"Deleted the tests of {named(map(label, symbols))} from `{path}`.")
-        draft.add(edit)
+        draft.add(replace(edit, removed_tests=frozenset([path])))
 
 
 def _without_story(path: str, symbols: list[Symbol]) -> Patch:
