@@ -38,6 +38,7 @@ def imported(source, path="a.js"):
         ('/// <reference path="m.d.ts" />', [("./m.d.ts", "", "", "type")]),
         ('/** Call import("./m") first. */ // require("m")\nlet a = \'require("m")\'', []),
         ('loader.require("m"); prerequire("m"); require.resolve("m")', []),
+        ("require(path.join(root, 'package.json'))", []),
     ],
 )
 def test_reads_each_form_of_import(source, expected):

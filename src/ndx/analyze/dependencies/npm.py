@@ -141,7 +141,7 @@ class _PackageJson:
             return "it may declare global types"
         if metadata.requires and (missing := sorted(self._undeclared - with_requirements(used, self._metadata))):
             return f"`{missing[0]}` is imported but not listed, and may be installed through it"
-        loaders = (path for path in self._sources if self._code.role(path) != "test" and self._loads_any(path))
+        loaders = (path for path in self._sources if self._loads_any(path))
         return next(map(LOADED_BY_NAME.format, loaders), "")
 
     @cached_property
@@ -151,9 +151,8 @@ class _PackageJson:
         return {*table(own.get("dependencies")), *table(own.get("devDependencies"))}
 
     def _loads_any(self, path: str) -> bool:
-        return any(
-            each.computed and not each.specifier.startswith((".", "/")) for each in self._code.facts[path].imports
-        )
+        computed = (each.specifier for each in self._code.facts[path].imports if each.computed)
+        return self._code.role(path) in ("source", "script") and any(each[:1] not in (".", "/") for each in computed)
 
     @cached_property
     def _undeclared(self) -> set[str]:

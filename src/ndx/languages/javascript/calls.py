@@ -29,6 +29,7 @@ _CALL = re.compile(rb"(?:require|import)(?:\.context|\.meta\.glob\w*(?:<[^(\n]*>
 _BRIDGED_TYPE = re.compile(rb"""import\(\s*["']([^"'\n]*)["']\s*,?\s*\)(?:\.([\w$]+))?""")
 _MAIN_CONDITION = re.compile(rf"\(\s*(?:{IS_MAIN})\s*\)")
 _GLOB_START = re.compile(r"[*?{\[(!].*")
+_ENDS_IN_DATA = re.compile(r"""\.(?:json|s?css|svg|png|jpe?g|md|ya?ml)["'`][\s,)]*$""")
 _KINDS: dict[str, ImportKind] = {"load": "eager", "call": "lazy", "type": "type"}
 _JOINS = ("path.join", "path.resolve", "join", "resolve")
 _OWN_FOLDER = ("__dirname", "import.meta.dirname")
@@ -74,6 +75,8 @@ def _sites(chain: Chain) -> Iterator[Site]:
         return
     for each in parts(first) if first.type == "array" else [first]:
         prefix, whole = _fixed_prefix(each)
+        if not whole and _ENDS_IN_DATA.search(text(each)):
+            continue
         if "." in callee and not _is_module_require(call):
             prefix, whole = (
                 f"{prefix.rstrip('/')}/" if callee == "require.context" else _GLOB_START.sub("", prefix),
