@@ -11,6 +11,7 @@ from ndx.analyze.liveness.verdicts import UNDECLARED, USED_BY_DOUBTED
 from ndx.analyze.project import Project
 from ndx.analyze.wording import counted, listed
 from ndx.languages.codebase import Codebase
+from ndx.languages.registry import LANGUAGES
 from ndx.model.commits import Commit, CommitLog, Loss
 from ndx.model.findings import Finding
 from ndx.model.patch import Symbol
@@ -129,7 +130,8 @@ def _pattern(subject: Symbol) -> re.Pattern[str]:
 
 def _losses(log: CommitLog, subject: Symbol) -> list[Loss]:
     word = max(re.findall(r"[\w$]*", _spelling(subject)), key=len)
-    return [loss for loss in log.losses(word) if not _TEST.search(loss.path)][:_MOST_LOSSES]
+    endings = tuple(ending for language in LANGUAGES for ending in language.endings)
+    return [loss for loss in log.losses(word, endings) if not _TEST.search(loss.path)][:_MOST_LOSSES]
 
 
 def _versions(loss: Loss) -> tuple[tuple[str, str], tuple[str, str]]:

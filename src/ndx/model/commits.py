@@ -24,8 +24,8 @@ class CommitLog(Protocol):
     def commits(self) -> Sequence[Commit]:
         """The newest first."""
 
-    def losses(self, word: str) -> Sequence[Loss]:
-        """The newest first."""
+    def losses(self, word: str, endings: tuple[str, ...]) -> Sequence[Loss]:
+        """In the files with these endings, the newest first."""
 
     def renamed_since(self, sha: str) -> Mapping[str, str]:
         """The path that each file had then, by its path now."""

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from ndx.adapters.disk.cache import Cache
 from ndx.adapters.process.environment import GIT_LOCATION
-from ndx.languages.registry import LANGUAGES
 from ndx.model.commits import Commit, Loss
 
 MOST_COMMITS = 1000
@@ -27,14 +26,17 @@ class GitLog:
         self._directory = directory
         self._cached_as = cached_as
         self._renames: dict[str, Mapping[str, str]] = {}
+        self._losses: dict[tuple[str, ...], Mapping[str, list[Loss]]] = {}
 
     @cached_property
     def commits(self) -> Sequence[Commit]:
         listed = self._git("rev-list", "--first-parent", "--timestamp", f"--max-count={MOST_COMMITS}", "HEAD", "--")
         return [Commit(sha, int(time)) for time, sha in map(str.split, listed.decode().splitlines())]
 
-    def losses(self, word: str) -> Sequence[Loss]:
-        return self._losses.get(word, ())
+    def losses(self, word: str, endings: tuple[str, ...]) -> Sequence[Loss]:
+        if endings not in self._losses:
+            self._losses[endings] = self._find_losses(endings)
+        return self._losses[endings].get(word, ())
 
     def renamed_since(self, sha: str) -> Mapping[str, str]:
         if sha not in self._renames:
@@ -55,13 +57,13 @@ class GitLog:
                 at += int(header[1]) + 1
         return found
 
-    @cached_property
-    def _losses(self) -> Mapping[str, list[Loss]]:
-        cache = Cache.of(self._cached_as, _CACHE_FORMAT, "commits", _Lost) if self._cached_as else None
+    def _find_losses(self, endings: tuple[str, ...]) -> Mapping[str, list[Loss]]:
+        stamp = _CACHE_FORMAT + "".join(endings).encode()
+        cache = Cache.of(self._cached_as, stamp, "commits", _Lost) if self._cached_as else None
         known = cache.load() if cache else {}
         steps = [(new.sha.encode(), old.sha.encode()) for new, old in zip(self.commits, self.commits[1:], strict=False)]
         if unread := [step for step in steps if step[0] not in known]:
-            known |= self._read(unread)
+            known |= self._read(unread, [f"*{ending}" for ending in endings])
             if cache:
                 cache.save({sha: known[sha] for sha, _ in steps if sha in known})
         losses = defaultdict(list)
@@ -72,8 +74,7 @@ class GitLog:
                     losses[word].append(loss)
         return losses
 
-    def _read(self, steps: Sequence[tuple[bytes, bytes]]) -> dict[bytes, _Lost]:
-        sources = [f"*{ending}" for language in LANGUAGES for ending in language.endings]
+    def _read(self, steps: Sequence[tuple[bytes, bytes]], sources: Sequence[str]) -> dict[bytes, _Lost]:
         options = ("--stdin", "--always", "-r", "-M", "-U0", "--relative", "--diff-filter=a")
         request = b"".join(b"%b %b\n" % step for step in steps)
         pieces = _COMMIT.split(self._git("diff-tree", *options, "--", *sources, stdin=request))
