@@ -11,7 +11,7 @@ from ndx.model.patch import Symbol
 from ndx.model.paths import folder_of, name_of
 
 _SAMPLE = re.compile(
-    r"(?i)(?:^|/)_*(?:tests?|fixtures?|templates?|examples?|samples?|vendor|node_modules)(?:[-_][^/]*)?/"
+    r"(?i)(?:^|/)(?:[^/]*[-_])?(?:tests?|fixtures?|templates?|examples?|samples?|vendor|node_modules)(?:[-_][^/]*)?/"
 )
 
 

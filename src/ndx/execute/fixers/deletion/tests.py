@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import replace
 
 from ndx.analyze.liveness.roots import is_story
 from ndx.execute.fixers.deletion.dead_code import DeadCode, holders, label
@@ -34,7 +33,7 @@ def delete_tests(draft: Draft, before: Codebase, dead: DeadCode, going: Collecti
             draft.note(f"Deleted {named(edit.files)}, which only served {named(map(label, symbols))}.")
         else:
             draft.note(f"Deleted the tests of {named(map(label, symbols))} from `{path}`.")
-        draft.add(replace(edit, removed_tests=frozenset([path])))
+        draft.add(edit)
 
 
 def _without_story(path: str, symbols: list[Symbol]) -> Patch:
