@@ -7,6 +7,7 @@ from ndx.execute.fixers.catalog import FIXER_NAMES, codemods
 from ndx.execute.fixers.interface import Assignment
 from ndx.execute.gate.examiner import Examiner
 from ndx.model.patch import Patch, Refusal
+from ndx.safety.verdict import Observed, verdict
 from tests.support.code import codebase, tidy
 
 
@@ -39,24 +40,30 @@ class Outcome:
         assert any(words in reason for reason in self.reasons), self.reasons
 
 
-def fix(files, rule="import-cycle", fixers=FIXER_NAMES, cycles=10, **config):
-    """`rule` may be None, for every rule."""
+def fix(files, rule="import-cycle", fixers=FIXER_NAMES, cycles=10, tested=False, **config):
+    """`rule` may be None, for every rule. Only proven fixes are made, unless all the code counts as `tested`."""
     outcome = Outcome(codebase(files, **config))
-    while len(outcome.patches) < cycles and (patch := _first_patch(outcome, rule, fixers)):
+    while len(outcome.patches) < cycles and (patch := _first_patch(outcome, rule, fixers, tested)):
         outcome.patches.append(patch)
         outcome.code = outcome.code.after(patch)
     return outcome
 
 
-def _first_patch(outcome, rule, fixers):
+def _verdict(examiner, patch, tested):
+    found = examiner.examine(patch)
+    found = found if tested or isinstance(found, Refusal) else verdict(found.doubts, Observed())
+    return found if isinstance(found, Refusal) else patch
+
+
+def _first_patch(outcome, rule, fixers, tested):
     current = scan(outcome.code)
     for finding in (each for each in current.findings if rule in (None, each.rule)):
-        judge, refusals = Examiner(current, [finding], _AllWritable(), rewritten=False).judge, []
+        examiner, refusals = Examiner(current, [finding], _AllWritable(), rewritten=False), []
         for fixer in (each for each in codemods(fixers) if each.handles(finding.rule)):
-            for proposal in fixer.propose(Assignment(current, (finding,), judge, refusals)):
-                verdict = proposal if isinstance(proposal, Refusal) else judge(proposal) or proposal
-                if isinstance(verdict, Patch):
-                    return verdict
-                refusals.append(verdict)
-                outcome.reasons.append(verdict.reason)
+            for proposal in fixer.propose(Assignment(current, (finding,), examiner.judge, refusals)):
+                answer = proposal if isinstance(proposal, Refusal) else _verdict(examiner, proposal, tested)
+                if isinstance(answer, Patch):
+                    return answer
+                refusals.append(answer)
+                outcome.reasons.append(answer.reason)
     return None

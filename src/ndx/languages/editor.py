@@ -9,7 +9,7 @@ from ndx.model.patch import Patch, Symbol
 if TYPE_CHECKING:
     from ndx.languages.codebase import Codebase
 
-# Whether an imported name has to stay although its own file no longer uses it.
+# Whether a name has to stay in its module although that no longer uses it.
 IsOffered = Callable[[Symbol], bool]
 
 
@@ -24,8 +24,8 @@ class CannotEditError(Exception):
 class Editor(Protocol):
     """Edits by span that leave every other byte alone. Each raises `CannotEditError` when in doubt.
 
-    An edit answers for what the language makes unsafe. Whether a module with effects is still loaded, and whether
-    a cycle appears, is up to the planner and the gate. Imports come from `code.facts[path].imports`.
+    An edit answers for syntax and names. Whether it is safe to make is up to `ndx.safety`.
+    Imports come from `code.facts[path].imports`.
     """
 
     def drop_imports(self, code: "Codebase", path: str, imports: Collection[Import]) -> Patch:
@@ -41,13 +41,15 @@ class Editor(Protocol):
         (`name` in `pkg.name`); their uses are rewritten, and `binding` goes if that leaves it unused.
         """
 
-    def spell_out(self, code: "Codebase", path: str, star: Import) -> Patch:
+    def spell_out(self, code: "Codebase", path: str, star: Import, offered: IsOffered = never_offered) -> Patch:
         """Replace a star import by the names that the file uses from it."""
 
     def hoist_imports(self, code: "Codebase", path: str, imports: Collection[Import]) -> Patch:
         """Move imports from inside functions to the top of the file."""
 
-    def move_definitions(self, code: "Codebase", path: str, names: Collection[str], destination: str) -> Patch:
+    def move_definitions(
+        self, code: "Codebase", path: str, names: Collection[str], destination: str, offered: IsOffered = never_offered
+    ) -> Patch:
         """Move definitions, with their comments and the imports they need, to a new or existing file.
 
         `names` holds all that they need from `path` at run time; what they name only in types is imported type-only.
@@ -55,7 +57,9 @@ class Editor(Protocol):
         that only they needed. The destination stops importing them.
         """
 
-    def merge_definition(self, code: "Codebase", copy: Symbol, kept: Symbol) -> Patch:
+    def merge_definition(
+        self, code: "Codebase", copy: Symbol, kept: Symbol, offered: IsOffered = never_offered
+    ) -> Patch:
         """Replace a definition by an import of its twin, under the same name."""
 
     def remove_definitions(

@@ -1,6 +1,6 @@
 """Which files run, and in what order, when one is loaded."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ndx.languages.codebase import Codebase
@@ -11,16 +11,6 @@ class Load(NamedTuple):
     finished: list[str]
     # Imports of a file that is still loading, each with the line at which that file stands meanwhile.
     reentries: list[tuple[Edge, int]]
-
-
-def outside_packages(code: Codebase, paths: Iterable[str]) -> set[str]:
-    """What has to be installed for these files to load."""
-    found: set[str] = set()
-    for path in paths:
-        own = {edge.via for edge in code.imports(path)}
-        outside = (each.specifier for each in code.facts[path].imports if each.kind == "eager" and each not in own)
-        found.update(specifier for specifier in outside if not code.survey(path).is_standard(specifier))
-    return found
 
 
 class LoadOrder:
@@ -74,6 +64,9 @@ class LoadOrder:
             if edge.name in later and code.survey(edge.source).copies_on_import(edge.via):
                 yield edge, edge.name
             elif not edge.name or edge.name in later:
-                uses = (use for use in code.outline(edge.source).uses(edge.via) if use.position == "load")
+                every = code.outline(edge.source).uses(edge.via)
+                uses = (
+                    use for use in every if use.position == "load" or (use.annotates and use.annotates.is_evaluated)
+                )
                 names = (edge.name or next(iter(use.members), "") for use in uses)
                 yield from ((edge, name) for name in names if name in later)

@@ -1,6 +1,6 @@
 """What a fixer returns: a patch, or the reason why there is none."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -32,11 +32,17 @@ class Patch:
     moved_files: Mapping[str, str] = field(default_factory=dict)
     moved_symbols: Mapping[Symbol, Symbol] = field(default_factory=dict)  # merged copies too
     removed_symbols: frozenset[Symbol] = frozenset()
+    removed_tests: frozenset[str] = frozenset()  # the files that lose tests, or go, along with the code that they test
     gain: str = ""  # what a maintainer gets from it, measured: a sentence or two
 
     def follow(self, symbol: Symbol) -> Symbol:
         """Where a symbol lives after this patch."""
         return self.moved_symbols.get(symbol) or Symbol(self.moved_files.get(symbol.path, symbol.path), symbol.name)
+
+    def origin(self, path: str, existing: Container[str]) -> str:
+        """The file from which a new one has its code; the path itself if it is `existing`, or has no such file."""
+        moves = [*self.moved_files.items(), *((old.path, new.path) for old, new in sorted(self.moved_symbols.items()))]
+        return next((old for old, new in moves if new == path and path not in existing), path)
 
     def then(self, later: "Patch") -> "Patch":
         """This patch, followed by one that was made on its result."""
@@ -51,4 +57,5 @@ class Patch:
             moved_files={**later.moved_files, **files},
             moved_symbols={**later.moved_symbols, **symbols},
             removed_symbols=self.removed_symbols | later.removed_symbols,
+            removed_tests=self.removed_tests | later.removed_tests,
         )

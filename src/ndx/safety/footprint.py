@@ -19,7 +19,7 @@ class State(NamedTuple):
 
 
 # The environment, the working folder, the streams, the global object: all that is not the project's own.
-SURROUNDINGS = State(Symbol("", ""), ANY)
+SURROUNDINGS = State(Symbol("", "the state of the process"), ANY)
 
 
 @dataclass
@@ -29,16 +29,20 @@ class Footprint:
     writes: set[State] = field(default_factory=set)  # to what another statement has made
     unknown: str = ""  # the first thing that the grammar does not list, to go after "it": "calls `flask.Flask`"
     handed: set[int] = field(default_factory=set)  # the lines of functions and classes that unknown code gets hold of
+    shown: set[int] = field(default_factory=set)  # the same for the project's own decorators
+    unknown_steps: int = 0
     may_fail: bool = False  # raises or asserts
     uses_packages: bool = False  # reads from a third-party package, which unknown code may set up
 
     @property
     def is_empty(self) -> bool:
-        return not (self.reads or self.lookups or self.writes or self.unknown or self.uses_packages)
+        return not (self.reads or self.lookups or self.writes or self.unknown or self.uses_packages or self.may_fail)
 
     def shared_with(self, other: "Footprint") -> State | None:
         """What one writes and the other uses."""
         for writer, user in ((self, other), (other, self)):
+            if SURROUNDINGS in writer.writes and user.unknown:
+                return SURROUNDINGS  # and no test has the settings of the place where the program runs
             for state in sorted(writer.writes):
                 if any(map(state.overlaps, (*user.reads, *user.lookups, *user.writes))):
                     return state

@@ -18,7 +18,7 @@ Behaviour = Literal[
     "changer",  # changes the first of them
 ]
 # What a project's code may do by reflection, with anything that it gets hold of.
-Reflection = Literal["module", "class", "name", "annotations", "subclasses", "loggers", "storage"]
+Reflection = Literal["module", "class", "name", "annotations", "subclasses", "loggers", "logging", "storage", "source"]
 
 
 def _any_of(patterns: str) -> re.Pattern[str]:
@@ -30,6 +30,7 @@ class Library:
     calls: dict[Behaviour, re.Pattern[str]]
     stable: re.Pattern[str]  # the same whenever it is read
     plain_bases: re.Pattern[str]  # besides the standard ones: subclassing them runs nothing
+    registry_roots: re.Pattern[str]  # the same for a direct subclass, in which those below it are entered
     empty_bases: re.Pattern[str]  # making an instance of them runs nothing either
     hooks: re.Pattern[str]  # methods that the language calls unasked
     interceptors: re.Pattern[str]  # those among them that see plain reads and writes
@@ -66,12 +67,14 @@ PYTHON = Library(
         ),
         "iterator": _any_of(r"map filter zip enumerate reversed iter itertools\.(chain|product|count)"),
         "holder": _any_of(
-            rf"""object property functools\.(partial|wraps|cache|cached_property|lru_cache(\(\))?|singledispatch)
+            rf"""object property functools\.(partial|wraps|cache|cached_property|lru_cache(\(\))?)
             contextlib\.(async)?contextmanager collections\.(namedtuple(\(\))?|defaultdict) logging\.getLogger
             typing\.(NamedTuple|TypedDict|get_args) operator\.\w+getter threading\.(R?Lock|local|Event) decimal\.Decimal
             contextvars\.ContextVar dataclasses\.field attrs?\.(ib|field|Factory) {_PATH.removesuffix("*")}*(?<=\))
             pathlib\.(Pure)?Path {_PATH}\.(joinpath|with_\w+|resolve|absolute|expanduser) \w*(Error|Exception)
-            pydantic\.(Field|ConfigDict|PrivateAttr)"""
+            pydantic\.(Field|ConfigDict|PrivateAttr) queue\.\w*Queue flask_login\.login_required
+            django\.(db\.transaction\.atomic|utils\.functional\.cached_property)
+            django\.(contrib\.auth|views)\.decorators\.[\w.]+(\(\))?"""
         ),
         "identity": _any_of(
             r"""staticmethod classmethod abc\.abstract\w+ functools\.(wraps\(code\)|total_ordering) enum\.unique
@@ -85,7 +88,10 @@ PYTHON = Library(
         sys\.(platform|version_info(\.\w+)?|maxsize|maxunicode|byteorder) os\.(name|sep|linesep|path) typing\..+
         datetime\.(date|time)\w*(\.(utc|min|max))? {_PATH}(\.(name|stem|suffix))?"""
     ),
-    plain_bases=_any_of(r"[\w.]+(Error|Exception|Warning) pydantic\.BaseModel django\.db\.models\.\w+Choices"),
+    plain_bases=_any_of(
+        r"[\w.]+(Error|Exception|Warning) pydantic(_settings)?\.Base\w+ django\.db\.models\.\w+Choices"
+    ),
+    registry_roots=_any_of(r"sqlalchemy\.orm\.DeclarativeBase"),
     empty_bases=_any_of(r"\w+ abc\.ABC (typing|enum|collections\.abc)\.\w+ collections\.namedtuple()"),
     hooks=_any_of(r"__(?!(init|post_init|slots|all|doc|module|version|match_args)__)\w+__"),
     interceptors=_any_of(r"__(getattr|getattribute|setattr|get|set|set_name|new|del)__"),
@@ -101,6 +107,7 @@ PYTHON = Library(
         "annotations": _any_of(r"""[."'_]annotations?(__)?\b(?!\s*=[^=]) _type_hints\b \bfields\( singledispatch"""),
         "subclasses": _any_of(r"__subclasses__"),
         "loggers": _any_of(r"\A(?![\s\S]*disable_existing_loggers\W+False)[\s\S]*(dict|file)Config"),
+        "logging": _any_of(r"\b(\w+Config|LOGGING|add(Handler|Filter)|setLevel)\b"),
         "storage": _any_of(r"(import|from)\s+(\w*[pP]ickle|shelve|dill|joblib|torch|diskcache|celery|rq|ZODB|yaml)\b"),
     },
 )
@@ -135,6 +142,7 @@ JAVASCRIPT = Library(
         (path|util|events|stream|url|assert|fs)(\.\w+)* p?react\.createContext()\.\w+ {_BUILDERS}.*"""
     ),
     plain_bases=_any_of(r".*"),  # nothing tells a class of its subclasses
+    registry_roots=_any_of(r"(?!)"),
     empty_bases=_any_of(r"\w*Error Map Set Array events(\.EventEmitter)?"),
     hooks=_any_of(r"toString valueOf toJSON then \[computed\]"),
     interceptors=_any_of(r"\[accessor\]"),
@@ -146,5 +154,5 @@ JAVASCRIPT = Library(
     reading_methods=_any_of(r"get at concat entries keys values slice flat(Map)? map filter find reduce to[RS]\w+ed"),
     storing_methods=_any_of(r"push unshift add set get has includes indexOf concat bind"),
     mapping_methods=_any_of(r"map flatMap filter find(Index)? forEach some every reduce sort toSorted"),
-    reflection={"name": _any_of(r"\.name\b")},
+    reflection={"source": _any_of(r"\b(eval|Function|Worker|Blob|evaluate\w*|execute\w*|runIn\w+)\s*\( <script")},
 )

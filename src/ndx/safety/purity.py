@@ -9,9 +9,9 @@ from ndx.languages.lowering import steps_of
 from ndx.model.facts import Import
 from ndx.model.lowered import IMPORTED, Step
 from ndx.model.patch import Symbol
-from ndx.safety.footprint import SURROUNDINGS, Footprint, State
+from ndx.safety.footprint import Footprint, State
 from ndx.safety.grammar.evaluation import Evaluation
-from ndx.safety.grammar.values import Outside, Value, union
+from ndx.safety.grammar.values import Outside, Value, of_kind, union
 from ndx.safety.library import Reflection
 from ndx.safety.reflection import library_of, lists_subclasses, reflector
 
@@ -44,7 +44,7 @@ def _effect(footprint: Footprint, step: Step) -> str:
 
 
 def described(state: State) -> str:
-    return "the surroundings" if state == SURROUNDINGS else f"`{state.owner.name or state.owner.path}`"
+    return f"`{state.owner.name or state.owner.path}`" if state.owner.path else state.owner.name
 
 
 class Loading:
@@ -67,7 +67,7 @@ class Loading:
         """None while it is being gone through."""
         if (key := (path, step)) not in self._evaluations:
             self._evaluations[key] = None
-            evaluation = Evaluation(path, step, library_of(self._code, path), self)
+            evaluation = Evaluation(path, step, library_of(path), self)
             try:
                 evaluation.run()
             except RecursionError:
@@ -81,6 +81,16 @@ class Loading:
 
     def _is_rebinder(self, path: str, name: str, step: Step) -> bool:
         return self.binders(Symbol(path, name))[0] is not step
+
+    def made_as(self, symbol: Symbol) -> Value:
+        evaluations = filter(None, (self._evaluation(symbol.path, step) for step in self.binders(symbol)))
+        return union(*(each.top.members[symbol.name].value for each in evaluations if symbol.name in each.top.members))
+
+    def holds_state(self, symbol: Symbol) -> bool:
+        """Whether it is a variable whose contents can change."""
+        value = self.made_as(symbol)
+        is_made_outside = any(isinstance(each, Outside) and each.maker for each in value)
+        return is_made_outside or bool(of_kind(value, "data", "instance", "iterator"))
 
     def binders(self, symbol: Symbol) -> Sequence[Step]:
         return self._bound(symbol.path)[0].get(symbol.name, ())

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from ndx.languages.editor import CannotEditError
+from ndx.safety.moves import why_file_pinned
 from tests.support.code import codebase, write
 from tests.support.fixing import fix
 
@@ -87,18 +87,18 @@ def test_a_library_keeps_the_old_path_working(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "reason"),
     [
-        ({"shop/__init__.py": "import shop.maps.vat\n"}, "importing its package loads it"),
+        ({"shop/__init__.py": "import shop.maps.vat\n"}, "as an attribute of its package"),
         (
             {"shop/maps/vat.py": VAT + "from django.db import models\nclass Levy(models.Model): ...\n"},
-            "register `Levy`",
+            "may register",
         ),
         ({"shop/maps/__init__.py": "__all__ = ['vat']\n", "run.py": "from shop.maps import *\n"}, "star import"),
     ],
 )
 def test_a_file_that_is_known_by_its_old_path_alone_stays(changes, reason):
     code = codebase(SHOP | changes, kind="library")
-    with pytest.raises(CannotEditError, match=reason):
-        code.language("shop/maps/vat.py").editor.move_file(code, "shop/maps/vat.py", "shop/till/vat.py")
+    assert reason in why_file_pinned(code, "shop/maps/vat.py")
+    assert why_file_pinned(codebase(SHOP, kind="library"), "shop/maps/vat.py") == ""
 
 
 def test_a_file_does_not_take_the_name_of_something_in_its_new_package():

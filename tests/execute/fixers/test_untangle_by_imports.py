@@ -18,9 +18,13 @@ NO_MOVES = ("unused-import", "type-only-import", "direct-import")
 POSTPONED = "from __future__ import annotations\n"
 
 
-def pen(text, **others):
+def pen(text, tested=False, **others):
     """`pen.py` imports `Keeper`, and `keeper.py` needs `feed` from it."""
-    return fix({**OWNER, "zoo/pen.py": text, **{f"{name}.py": body for name, body in others.items()}}, fixers=NO_MOVES)
+    return fix(
+        {**OWNER, "zoo/pen.py": text, **{f"{name}.py": body for name, body in others.items()}},
+        fixers=NO_MOVES,
+        tested=tested,
+    )
 
 
 def test_only_the_annotations_concerned_are_quoted_and_the_lazy_import_comes_up():
@@ -175,7 +179,7 @@ def test_an_import_stays_if_its_target_registers_something():
         "codec.py": "CODECS = {}\nimport morse\n",
         "morse.py": "import codec\ncodec.CODECS['morse'] = 1\n",
     }
-    fix(files).expect_refusal("does work on load")
+    fix(files).expect_refusal("changes `CODECS` on load")
 
 
 def test_an_import_stays_if_dotted_access_elsewhere_leans_on_it():
@@ -322,7 +326,9 @@ def test_a_borrowed_name_that_its_module_adds_to_is_still_taken_from_there(suppl
     ],
 )
 def test_annotations_that_no_framework_in_use_can_reach_are_erased(use):
-    outcome = pen(f"from zoo.keeper import Keeper\n{use}\ndef feed(keeper): ...\n", forms="import pydantic")
+    outcome = pen(
+        f"from zoo.keeper import Keeper\n{use}\ndef feed(keeper): ...\n", tested=True, forms="import pydantic"
+    )
     assert 'by: "Keeper"' in outcome.changed["zoo/pen.py"]
 
 
@@ -337,7 +343,8 @@ def test_annotations_that_no_framework_in_use_can_reach_are_erased(use):
 )
 def test_a_lazy_import_stays_lazy_if_its_module_reads_what_may_change(on_load, comes_up):
     outcome = pen(
-        f"from zoo.keeper import Keeper\n{on_load}\ndef feed(keeper: Keeper): ...\n", **{"zoo/state": "region = 1"}
+        f"from zoo.keeper import Keeper\n{on_load}\ndef feed(keeper: Keeper): ...\n",
+        **{"zoo/state": "region = 1\ndef move(to):\n    global region\n    region = to"},
     )
     assert "zoo/pen.py" in outcome.changed
     assert ("zoo/keeper.py" in outcome.changed) == comes_up

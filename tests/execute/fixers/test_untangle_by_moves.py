@@ -8,11 +8,14 @@ LIBRARY = {"pyproject.toml": "[project]\nname = 'post'", "post/__init__.py": ""}
 ROUTE = "def route(parcel):\n    from .depot import weigh\n\n    return weigh(parcel)\n"
 
 
-def depot(text, **others):
+def depot(text, tested=False, **others):
     """`route.py` needs `weigh` from `depot.py`, which needs `route`."""
     text = f"from .route import route\n\n\n{text}\n\n\ndef send(parcel):\n    return route(parcel), weigh(parcel)\n"
     route = ROUTE.replace("return weigh", "print(__file__)\n    return weigh")
-    return fix({**LIBRARY, "post/depot.py": text, "post/route.py": route, **{f"{k}.py": v for k, v in others.items()}})
+    return fix(
+        {**LIBRARY, "post/depot.py": text, "post/route.py": route, **{f"{k}.py": v for k, v in others.items()}},
+        tested=tested,
+    )
 
 
 def test_exceptions_move_as_a_family_with_comments_and_licence_and_stay_importable():
@@ -150,7 +153,7 @@ def test_a_constant_goes_to_its_only_user_not_into_a_file_of_its_own():
     }
     fix(files).expect(
         {
-            "a.py": "from b import PI as PI\nfrom b import area\n\nE = 2.7\n\n\ndef run():\n    return area(E)\n",
+            "a.py": "from b import area\n\nE = 2.7\n\n\ndef run():\n    return area(E)\n",
             "b.py": "#: Close enough.\nPI = 3.14\n\n\ndef area(r):\n    return PI * r * r\n",
         }
     )
@@ -174,11 +177,11 @@ def test_decorators_and_overloads_travel_and_types_left_behind_are_imported_type
     [
         ("COUNT = 0\ndef weigh(p):\n    return COUNT\ndef bump():\n    global COUNT\n    COUNT += 1", "bound again"),
         ("def weigh(p):\n    return __file__", "uses `__file__`"),
-        ("from queue_app import app\n@app.task\ndef weigh(p): ...", "does work"),
-        ("RATES = {}\nRATES['a'] = 1\ndef weigh(p):\n    return RATES", "may change it"),
+        ("from queue_app import app\n@app.task\ndef weigh(p): ...", "may register it"),
+        ("RATES = {}\nRATES['a'] = 1\ndef weigh(p):\n    return RATES", "line 5 changes it"),
         (
             "import os, dotenv\ndotenv.load_dotenv()\nUNIT = os.getenv('U')\ndef weigh(p):\n    return UNIT",
-            "reads `os.getenv` on load",
+            "would run in the other order",
         ),
         ("from orm import Model\nclass Scale(Model): ...\ndef weigh(p):\n    return Scale", "may register it"),
         (
@@ -336,13 +339,12 @@ KEYS = "def key(function):\n    return function.__module__\n\n\ndef enqueue(job)
         ("def later():\n    from .keys import key\n    return key(weigh)", False),
         ("def later():\n    from .keys import enqueue\n    return enqueue(weigh)", False),
         ("def find(name):\n    return globals()[name]", True),
-        ("def put(name):\n    globals()[name] = 1", False),
-        ("def every():\n    return [each for each in globals().values()]", False),
     ],
 )
 def test_a_librarys_function_stays_only_where_its_module_could_be_asked_about(use, moves):
-    outcome = depot(f"def weigh(parcel):\n    return 1\n\n\n{use}", **{"post/keys": KEYS})
-    assert bool(outcome.patches) == moves, outcome.reasons
+    text, keys = f"def weigh(parcel):\n    return 1\n\n\n{use}", {"post/keys": KEYS}
+    assert bool(depot(text, tested=True, **keys).patches) == moves
+    assert not depot(text, **keys).patches
 
 
 @pytest.mark.parametrize(
@@ -363,11 +365,11 @@ def test_what_users_may_assign_on_a_package_is_still_read_from_it(name, definiti
     assert (fix({**LIBRARY, **files, "README.md": readme}).changed == {}) == is_option
 
 
-def needed_back(definitions, name):
+def needed_back(definitions, name, tested=False):
     """In an application, `route.py` needs this name from `depot.py`."""
     route = f"def route():\n    from .depot import {name}\n\n    print(__file__, {name})\n"
     text = f"from .route import route\n{definitions}\ndef send():\n    return route(), {name}\n"
-    return fix({"post/__init__.py": "", "post/route.py": route, "post/depot.py": text})
+    return fix({"post/__init__.py": "", "post/route.py": route, "post/depot.py": text}, tested=tested)
 
 
 SETTINGS = "from pydantic_settings import BaseSettings\nclass Settings(BaseSettings):\n    rate: int = 1\n"
@@ -394,7 +396,7 @@ SETTINGS = "from pydantic_settings import BaseSettings\nclass Settings(BaseSetti
     ],
 )
 def test_everyday_definitions_move_to_a_fitting_home(definitions, name, home):
-    outcome = needed_back(definitions, name)
+    outcome = needed_back(definitions, name, tested=True)
     assert {new.path for patch in outcome.patches for new in patch.moved_symbols.values()} == {f"post/{home}.py"}
 
 
@@ -406,7 +408,7 @@ def test_everyday_definitions_move_to_a_fitting_home(definitions, name, home):
     ],
 )
 def test_what_depends_on_its_moment_or_its_file_stays(definitions, name):
-    needed_back(definitions, name).expect_refusal(f"`{name}` has to stay")
+    needed_back(definitions, name, tested=True).expect_refusal("has to stay" if name == "OWN" else "the other order")
 
 
 @pytest.mark.parametrize(
@@ -468,7 +470,7 @@ def test_a_function_whose_warnings_a_filter_picks_by_module_stays():
     warns = "import warnings\ndef weigh(parcel):\n    warnings.warn('heavy')"
     assert depot(warns).patches
     depot(warns, quiet="import warnings\nwarnings.filterwarnings('ignore', module='post.depot')").expect_refusal(
-        "a filter may pick its warnings"
+        "`quiet.py` may go through the names"
     )
 
 
@@ -481,4 +483,4 @@ def test_no_file_is_made_that_the_image_would_lack(copied, moves):
     }
     outcome = fix(files)
     assert ("errors.py" in outcome.changed) == moves
-    assert moves or "which `Dockerfile` does not copy" in outcome.reasons[0]
+    assert moves or "which `Dockerfile` leaves out" in outcome.reasons[0]

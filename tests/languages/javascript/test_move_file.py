@@ -23,7 +23,9 @@ def test_everything_that_names_the_file_follows_it_in_its_own_style():
     assert Editing(app(files)).apply("move_file", OLD, NEW) == {
         OLD: None,
         "src/post/rate.d.ts": None,
-        NEW: "import { cents } from './cents'\nimport '../post/rate.css'\nexport const rate = cents\n",
+        NEW: "import { cents } from './cents'\nimport './rate.css'\nexport const rate = cents\n",
+        "src/post/rate.css": None,
+        "src/bill/rate.css": "",
         "src/bill/rate.d.ts": "export const rate: number\n",
         "src/bill/a.js": '/** @import { A } from "./rate.js" */\nconst a = () => require("@/bill/rate")\n',
         "src/bill/B.vue": "<script>import { rate } from './rate'</script>\n",

@@ -187,11 +187,15 @@ def needed_back(definitions, name="MODE", clause="{ MODE }", **others):
 )
 def test_a_constant_is_not_read_before_the_environment_is_set(set_up):
     others = {"env": 'process.env["MODE"] = "live";\n'} if "./env" in set_up else {}
-    needed_back(f"{set_up}\nexport const MODE = process.env.MODE;", **others).expect_refusal("changes that")
+    needed_back(f"{set_up}\nexport const MODE = process.env.MODE;", **others).expect_refusal(
+        "would run in the other order"
+    )
 
 
 def test_a_constant_is_not_read_before_a_global_is_set():
-    needed_back('globalThis.mode = "live";\nexport const MODE = globalThis.mode;').expect_refusal("changes that")
+    needed_back('globalThis.mode = "live";\nexport const MODE = globalThis.mode;').expect_refusal(
+        "would run in the other order"
+    )
 
 
 LOGGER = "export class Logger {\n  constructor() { this.n = 0; }\n  info(a) { console.log(a); }\n}\n"
@@ -229,7 +233,7 @@ def test_a_class_that_only_jsdoc_names_gets_a_typedef():
     ],
 )
 def test_a_constant_is_not_read_before_its_surroundings_are_set_up(set_up, value, others):
-    needed_back(f"{set_up}\nexport const MODE = {value};", **others).expect_refusal("`MODE` has to stay")
+    needed_back(f"{set_up}\nexport const MODE = {value};", **others).expect_refusal("would run in the other order")
 
 
 def test_a_specifier_that_depends_on_the_platform_is_not_pinned_to_one():
@@ -278,7 +282,7 @@ def test_style_sheets_keep_their_order():
         "ui/dialog.css": "",
         "ui/button.css": "",
     }
-    fix(app(files), fixers=["direct-import"]).expect_refusal("would apply in the other order")
+    fix(app(files), fixers=["direct-import"]).expect_refusal("both use the style sheets")
 
 
 def test_a_method_is_not_said_to_need_what_its_neighbour_in_the_exports_needs():

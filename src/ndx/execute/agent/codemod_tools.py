@@ -1,10 +1,13 @@
 """The codemods' own edits, as tools. They keep imports right, and cost the model far fewer tokens than retyping."""
 
+from functools import partial
+
 from ndx.execute.agent.tools import Action
 from ndx.execute.agent.workbench import ToolError, Workbench
 from ndx.languages.codebase import Codebase
 from ndx.model.facts import Import
 from ndx.model.patch import Symbol
+from ndx.safety.bindings import is_offered
 
 
 class MoveDefinitions(Action):
@@ -22,7 +25,9 @@ class MoveDefinitions(Action):
         _same_language(code, path, destination)
         if destination in code.snapshot:
             bench.source_file(destination)
-        return bench.apply(code.language(path).editor.move_definitions(code, path, self.names, destination))
+        return bench.apply(
+            code.language(path).editor.move_definitions(code, path, self.names, destination, partial(is_offered, code))
+        )
 
 
 class MoveFile(Action):
@@ -47,7 +52,9 @@ class RemoveDefinitions(Action):
 
     def run(self, bench: Workbench) -> str:
         code, path = bench.code, _defining(bench, self.path, self.names)
-        return bench.apply(code.language(path).editor.remove_definitions(code, path, self.names))
+        return bench.apply(
+            code.language(path).editor.remove_definitions(code, path, self.names, partial(is_offered, code))
+        )
 
 
 class MergeDefinition(Action):
@@ -61,7 +68,11 @@ class MergeDefinition(Action):
     def run(self, bench: Workbench) -> str:
         copy = Symbol(_defining(bench, self.path, [self.name]), self.name)
         kept = Symbol(_defining(bench, self.kept_path, [self.kept_name]), self.kept_name)
-        return bench.apply(bench.code.language(copy.path).editor.merge_definition(bench.code, copy, kept))
+        return bench.apply(
+            bench.code.language(copy.path).editor.merge_definition(
+                bench.code, copy, kept, partial(is_offered, bench.code)
+            )
+        )
 
 
 class DropImports(Action):

@@ -30,8 +30,8 @@ class Draft:
     def fork(self) -> "Draft":
         return Draft(self.code, self.patch)
 
-    def titled(self, title: str) -> Patch:
-        return replace(self.patch, title=title)
+    def titled(self, title: str, gain: str = "") -> Patch:
+        return replace(self.patch, title=title, gain=gain)
 
 
 def refusal(reason: object) -> Refusal:

@@ -6,8 +6,8 @@ from functools import partial
 from ndx.analyze.graph import reachable
 from ndx.analyze.naming import is_foundation
 from ndx.execute.fixers.draft import Draft, named, refusal
+from ndx.execute.fixers.duplicates_to_keep import DuplicatesToKeep, is_documented
 from ndx.execute.fixers.interface import Assignment
-from ndx.execute.fixers.keepers import Keepers
 from ndx.execute.fixers.planner.clusters import cluster, words_of
 from ndx.execute.fixers.planner.definitions import DefinitionGraph
 from ndx.execute.fixers.planner.homes import existing_homes, may_host, new_home
@@ -16,6 +16,8 @@ from ndx.languages.editor import CannotEditError
 from ndx.model.findings import Finding
 from ndx.model.patch import Patch, Refusal, Symbol
 from ndx.model.paths import ending, folder_of, name_of, stem
+from ndx.safety.bindings import is_offered
+from ndx.safety.moves import why_distinct
 
 
 class MergeDuplicates:
@@ -49,19 +51,19 @@ def _merges(graph: DefinitionGraph, finding: Finding) -> Iterator[Callable[[], P
     for path, name in copies:
         if (path, name) not in staying and (reason := graph[path].why_fixed(name)):
             raise CannotEditError(reason)
-    keepers = Keepers(code, copies, staying or copies)
-    first, may_move = keepers.ranked[0], not staying and len({copy.path for copy in copies}) > 1
-    neutral = keepers.common_ground if may_move and not keepers.below else ""
-    natural = [*keepers.imported, *(each for each in keepers.light if _is_toolbox(each.path))][:1]
+    to_keep = DuplicatesToKeep(code, copies, staying or copies)
+    first, may_move = to_keep.ranked[0], not staying and len({copy.path for copy in copies}) > 1
+    neutral = to_keep.common_ground if may_move and not to_keep.below else ""
+    natural = [*to_keep.imported, *(each for each in to_keep.light if _is_toolbox(each.path))][:1]
     for kept in natural:
-        yield partial(_merged, Draft(code), kept, kept, copies)
+        yield partial(_merged, code, Draft(code), kept, kept, copies)
     if neutral:
         yield partial(_shared, graph, first, copies, neutral)
-    for kept in [each for each in keepers.light if each not in natural][:2]:
-        yield partial(_merged, Draft(code), kept, kept, copies)
-    if not keepers.light:
+    for kept in [each for each in to_keep.light if each not in natural][:2]:
+        yield partial(_merged, code, Draft(code), kept, kept, copies)
+    if not to_keep.light:
         heavy = "load much code, or a package, that the other file does without"
-        outcome = heavy if keepers.safe else "close a cycle or load a program"
+        outcome = heavy if to_keep.safe else "close a cycle or load a program"
         raise CannotEditError(f"whichever copy stayed, importing it would {outcome}")
     if may_move and not neutral and code.role(first.path) == "source":
         yield partial(_shared, graph, first, copies, first.path)
@@ -85,17 +87,23 @@ def _shared(graph: DefinitionGraph, first: Symbol, copies: tuple[Symbol, ...], b
     helpers = (path for path in below if is_foundation(folder_of(path)) and ending(path) == ending(first.path))
     home = home or new_home(code, group, next(helpers, beside))
     draft = Draft(code)
-    draft.add(draft.editor(first.path).move_definitions(code, first.path, group.names, home))
+    draft.add(draft.editor(first.path).move_definitions(code, first.path, group.names, home, partial(is_offered, code)))
     draft.note(f"Moved {named(group.names)} from `{first.path}` to `{home}`.")
-    return _merged(draft, first, Symbol(home, first.name), copies)
+    return _merged(code, draft, first, Symbol(home, first.name), copies)
 
 
 def _is_toolbox(path: str) -> bool:
     return any(map(is_foundation, words_of(stem(path))))
 
 
-def _merged(draft: Draft, original: Symbol, kept: Symbol, copies: tuple[Symbol, ...]) -> Patch:
+def _merged(code: Codebase, draft: Draft, original: Symbol, kept: Symbol, copies: tuple[Symbol, ...]) -> Patch:
     for copy in (each for each in copies if each != original):
-        draft.add(draft.editor(copy.path).merge_definition(draft.code, copy, kept))
+        if reason := why_distinct(code, copy, original):
+            raise CannotEditError(reason)
+        draft.add(draft.editor(copy.path).merge_definition(draft.code, copy, kept, partial(is_offered, draft.code)))
         draft.note(f"`{copy.path}` uses `{kept.name}` from `{kept.path}` in place of its own `{copy.name}`.")
-    return draft.titled(f"Keep one copy of {kept.name}, in {name_of(kept.path)}")
+    if any(is_documented(code, each) for each in copies) and not is_documented(code, original):
+        raise CannotEditError(f"the documentation of a copy of `{kept.name}` would be lost")
+    lines = sum(each.end_line - each.line + 1 for copy in copies if copy != original for each in code.definitions(copy))
+    gain = f"A change to `{kept.name}` is now made in one place, not {len(copies)}, and {lines} copied lines are gone."
+    return draft.titled(f"Keep one copy of {kept.name}, in {name_of(kept.path)}", gain)

@@ -1,9 +1,11 @@
 """Removes imports that run the wrong way: against a layer, against the main direction, or into tests."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 from ndx.analyze.scan import Scan
-from ndx.execute.fixers.draft import refusal
+from ndx.analyze.wording import counted
+from ndx.execute.fixers.draft import named, refusal
 from ndx.execute.fixers.interface import Assignment
 from ndx.execute.fixers.planner.definitions import DefinitionGraph
 from ndx.execute.fixers.planner.realizing import Realizer
@@ -40,8 +42,15 @@ class Redirect:
                 if not plan.cuts:
                     yield refusal(reasons[0] if reasons else "it names no import")
                     break
-                yield from realizer.patches(plan, _PURPOSES[finding.rule], lambda draft: [draft])
+                patches = realizer.patches(plan, _PURPOSES[finding.rule], lambda draft: [draft])
+                yield from (replace(patch, gain=_gain(plan, finding)) for patch in patches)
                 realizer.give_up(plan)
+
+
+def _gain(plan: Plan, finding: Finding) -> str:
+    sources, left = named(sorted(cut.source for cut in plan.cuts)), len(finding.links) - len(plan.cuts)
+    rest = f"; {counted(left, 'import')} of that kind {'is' if left == 1 else 'are'} left" if left > 0 else ""
+    return f"{named(sorted(cut.target for cut in plan.cuts))} can change without breaking {sources}{rest}."
 
 
 def _plan(scan: Scan, simulator: Simulator, finding: Finding) -> tuple[Plan, list[str]]:

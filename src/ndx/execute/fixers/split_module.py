@@ -38,4 +38,5 @@ def _split(code: Codebase, finding: Finding) -> Patch:
         raise CannotEditError(reason)
     draft, home = Draft(code), new_home(code, part, path)
     move_cluster(draft, part, home)
-    return draft.titled(f"Split {named(part.heads, '')} out of {name_of(path)}")
+    gain = f"`{path}` goes from {code.facts[path].lines:,} lines to {draft.code.facts[path].lines:,}."
+    return draft.titled(f"Split {named(part.heads, '')} out of {name_of(path)}", gain)

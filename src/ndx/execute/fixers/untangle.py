@@ -4,6 +4,7 @@ import time
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 from ndx.analyze.scanner import scan
@@ -11,6 +12,7 @@ from ndx.execute.fixers.draft import Draft
 from ndx.execute.fixers.interface import Assignment
 from ndx.execute.fixers.planner.definitions import DefinitionGraph
 from ndx.execute.fixers.planner.eviction import Tangle, evictions
+from ndx.execute.fixers.planner.gain import with_gain
 from ndx.execute.fixers.planner.hoisting import hoisted
 from ndx.execute.fixers.planner.realizing import Realizer
 from ndx.execute.fixers.planner.search import Result, Search, purpose
@@ -20,6 +22,7 @@ from ndx.languages.editor import CannotEditError
 from ndx.model.facts import EVERYTHING
 from ndx.model.findings import Finding
 from ndx.model.patch import Patch, Refusal
+from ndx.safety.bindings import is_offered
 
 _MOST_PLANS = 8
 _SMALL_TANGLE = 10  # files; a larger one is not planned anew for each of its star imports
@@ -37,8 +40,10 @@ class Untangle:
 
     def propose(self, assignment: Assignment) -> Iterator[Patch | Refusal]:
         for finding in assignment.findings:
+            has_tried_stars = False
             for proposal in self._proposals(assignment, finding):
-                if isinstance(proposal, Refusal) and DIRECT in self._techniques:
+                if isinstance(proposal, Refusal) and DIRECT in self._techniques and not has_tried_stars:
+                    has_tried_stars = True
                     yield from self._without_stars(assignment, finding)
                 yield proposal
 
@@ -60,8 +65,8 @@ class Untangle:
             evicting = self._evictions(assignment, simulator, graph, results) if not attempt else ()
             planned = (realizer.patches(each.plan, purpose(each.freed, graph), variants) for each in results)
             for patch in chain(evicting, *planned):
-                yield patch
-                offered += 1
+                yield (proposal := with_gain(code, patch, files))
+                offered += isinstance(proposal, Patch)
                 if offered == _MOST_PATCHES:
                     return
             if not results:
@@ -77,7 +82,7 @@ class Untangle:
         for edge in stars if len(finding.files) <= _SMALL_TANGLE else ():
             with suppress(CannotEditError):
                 draft = Draft(code)
-                draft.add(draft.editor(edge.source).spell_out(code, edge.source, edge.via))
+                draft.add(draft.editor(edge.source).spell_out(code, edge.source, edge.via, partial(is_offered, code)))
                 draft.note(f"`{edge.source}` names what it takes from `{edge.target}`, in place of a star import.")
                 proposals = self._proposals(_going_on_from(draft, assignment), finding)
                 yield from (draft.patch.then(each) for each in proposals if isinstance(each, Patch))

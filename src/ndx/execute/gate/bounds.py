@@ -1,9 +1,8 @@
 """Step 1: a patch changes something, stays where it may write, and is small enough to review."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
-from ndx.execute.diff import changed_lines, origin_of
-from ndx.execute.gate.images import images
+from ndx.execute.diff import changed_lines
 from ndx.languages.codebase import Codebase
 from ndx.model.patch import Patch, Refusal
 
@@ -29,8 +28,8 @@ def _why_out_of_bounds(code: Codebase, patch: Patch, path: str) -> str:
     if path in code.snapshot.skipped:
         return f"was not scanned ({code.snapshot.skipped[path]})"
     is_deleted = patch.files[path] is None and path not in patch.moved_files
-    if is_deleted and path in code.facts and code.role(path) == "test":
-        return "is a test, which no fix may remove"
+    if is_deleted and path in code.facts and code.role(path) == "test" and path not in patch.removed_tests:
+        return "is a test, which goes only with the code that it tests"
     return code.why_read_only(path)
 
 
@@ -43,25 +42,4 @@ def check_new_files(before: Codebase, after: Codebase, patch: Patch) -> Refusal 
             return Refusal(
                 f"`{path}` {reason}." if path not in before.facts else f"After the patch, `{path}` {reason}."
             )
-        if not _left_out(before, path) and (missing := _left_out(after, path)):
-            return Refusal(f"`{path}` would need `{missing}`, which the published package leaves out.")
-    return next(map(Refusal, _missing_from_images(before, after, patch)), None)
-
-
-def _missing_from_images(before: Codebase, after: Codebase, patch: Patch) -> Iterator[str]:
-    for image in images(after.snapshot):
-        for path in filter(image.has, sorted(patch.files.keys() & after.facts.keys())):
-            known = _needed(before, path if path in before.facts else origin_of(patch, path))
-            for needed in _needed(after, path):
-                if needed not in known and not image.has(needed):
-                    yield f"`{path}` would need `{needed}`, which `{image.recipe}` does not copy."
-
-
-def _needed(code: Codebase, path: str) -> list[str]:
-    return [edge.target for edge in code.imports(path) if edge.kind != "type"] if path in code.facts else []
-
-
-def _left_out(code: Codebase, path: str) -> str:
-    if path not in code.facts or code.role(path) != "source" or not code.survey(path).ships(path):
-        return ""
-    return next((target for target in _needed(code, path) if not code.survey(target).ships(target)), "")
+    return None

@@ -2,6 +2,7 @@
 
 import re
 
+from ndx.index.table import index_of
 from ndx.languages.codebase import Codebase
 from ndx.model.patch import Patch, Refusal
 from ndx.model.paths import folder_of, is_under, name_of
@@ -28,7 +29,7 @@ def check_discovery(before: Codebase, after: Codebase, patch: Patch) -> Refusal 
 
 def _why_started(code: Codebase, path: str) -> str:
     is_harmless = code.survey(path).is_public(path) or _TAKES_ANY_MODULE.match(path)
-    return "" if is_harmless else code.entry_points.get(path, "")
+    return "" if is_harmless else index_of(code).entry_points.get(path, "")
 
 
 def _listed_folders(code: Codebase, loader: str) -> set[str]:

@@ -1,6 +1,7 @@
 """The gate's steps that run none of the project's code."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ndx.analyze.scan import Scan
 from ndx.analyze.scanner import scan
@@ -9,11 +10,11 @@ from ndx.execute.gate.bounds import check_bounds, check_new_files
 from ndx.execute.gate.discovery import check_discovery
 from ndx.execute.gate.honesty.check import check_honesty
 from ndx.execute.gate.improvement import Improvement, check_improvement
-from ndx.execute.gate.load_order import check_load_order
 from ndx.execute.gate.names import check_names
 from ndx.model.checkout import Writable
 from ndx.model.findings import Finding
 from ndx.model.patch import Patch, Refusal
+from ndx.safety.review import review
 
 
 class Examiner:
@@ -45,11 +46,14 @@ class Examiner:
         if refusal := check_bounds(before, patch, self._checkout.why_unwritable):
             return refusal
         after = before.after(patch)
-        return (
+        refusal = (
             check_new_files(before, after, patch)
             or (check_honesty(before, after, patch, self._targets) if self.rewritten else None)
             or check_names(before, after, patch, self.rewritten)
             or check_discovery(before, after, patch)
-            or check_load_order(before, after, patch)
-            or check_improvement(self.before, scan(after), patch, () if self.foreign else self._targets)
         )
+        doubts = refusal or review(before, after, patch)
+        if isinstance(doubts, Refusal):
+            return doubts
+        improvement = check_improvement(self.before, scan(after), patch, () if self.foreign else self._targets)
+        return improvement if isinstance(improvement, Refusal) else replace(improvement, doubts=doubts)

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
+from ndx.index.table import index_of
 from ndx.languages.codebase import Codebase
-from ndx.languages.reliance import Reliance
 from ndx.model.facts import EVERYTHING
 from ndx.model.outline import Reference
 from ndx.model.patch import Patch, Refusal, Symbol
+from ndx.safety.bindings import takers
 
 
 def check_names(before: Codebase, after: Codebase, patch: Patch, rewritten: bool = False) -> Refusal | None:
@@ -32,8 +33,8 @@ class _Names:
     def lost_public(self) -> Iterator[str]:
         before, after = self._before, self._after
         for path in dict.fromkeys([*self._old, *self._before.star_importers(self._old)]):
-            kept = after.survey(path).public_names(path) if path in after.facts else frozenset()
-            for name in sorted(before.survey(path).public_names(path)):
+            kept = index_of(after).public_names(path) if path in after.facts else frozenset()
+            for name in sorted(index_of(before).public_names(path)):
                 was = before.offered(Symbol(path, name))
                 if name not in kept or (was and after.offered(Symbol(path, name)) is None):
                     yield f"The public name `{name}` would no longer import from `{path}`."
@@ -63,9 +64,9 @@ class _Names:
         found = {*self._old, *self._before.star_importers(self._old)}
         for path in self._old:
             if path in self._after.facts:
-                reliance = Reliance(self._before, path)
                 gone = _bound(self._before, path) - _bound(self._after, path)
-                found.update(taker for name in gone for taker in reliance.takers(name))
+                users = (taker for name in gone for taker in takers(self._before, Symbol(path, name)))
+                found.update(user for user in users if user in self._before.facts)
         return sorted(path for path in found if not self._before.facts[path].error)
 
     def changed(self) -> Iterator[str]:
@@ -84,8 +85,19 @@ class _Names:
                     # An import's guard goes when the import does, and an item of an export list with its definition.
                     is_guard = not name and not isinstance(meaning, Symbol) and spelling not in now.values()
                     is_unlisted = not name and meaning in self._patch.removed_symbols and spelling not in now.values()
-                    if meaning not in now and not is_guard and not is_unlisted:
+                    is_cut = self._is_cut_down(Symbol(path, owner)) and spelling not in now.values()
+                    if meaning not in now and not is_guard and not is_unlisted and not is_cut:
                         yield f"In `{home}`, `{spelling}` would no longer mean what it did."
+
+    def _is_cut_down(self, owner: Symbol) -> bool:
+        """A class that loses a member; the top level of a file that loses an export or a test."""
+        path, name = owner
+        if name:
+            return any(each.path == path and each.name.startswith(f"{name}.") for each in self._patch.removed_symbols)
+        old, new = (
+            set(code.facts[path].exports or ()) if path in code.facts else set() for code in (self._before, self._after)
+        )
+        return (new < old and not self._patch.moved_symbols) or path in self._patch.removed_tests
 
 
 def _bound(code: Codebase, path: str) -> set[str]:

@@ -55,7 +55,6 @@ class _Outliner:
             references = _References(module, metadata=key[-1])
             code.snapshot.memo[key] = [tuple(references.of(each)) for each in module.statements]
         self._references: list[tuple[Reference, ...]] = code.snapshot.memo[key]
-        self._work = self._survey.work(path)
         uses = [use for references in self._references for use in references]
         self._rebound = {use.name: use.line for use in uses if use.written and not use.members}
         self._altered = {use.name: use.line for use in uses if use.written and use.position == "load"}
@@ -90,9 +89,8 @@ class _Outliner:
         inside = [site for site in module.sites if contains(node, site.statement)]
         if any(site.binding.computed or (module.is_top(site.statement) and site.form == "require") for site in inside):
             return "it imports as well"
-        if node.type == "ambient_declaration" or declaration_of(node).type == "import_alias":
-            return "it only declares a name"
-        return "making it does work that can be felt elsewhere" if self._work.is_felt(node) else ""
+        only_declares = node.type == "ambient_declaration" or declaration_of(node).type == "import_alias"
+        return "it only declares a name" if only_declares else ""
 
     def _why_name_stays(self, name: str) -> str:
         module = self._module

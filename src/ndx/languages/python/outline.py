@@ -8,14 +8,13 @@ from tree_sitter import Node
 
 from ndx.languages.codebase import Codebase
 from ndx.languages.python import known
-from ndx.languages.python.hints import Hints
 from ndx.languages.python.imports import Site
 from ndx.languages.python.module import Module, is_spelled_by
-from ndx.languages.python.syntax import assignment, decorators, dotted, end_line_of, line_of, text_of
+from ndx.languages.python.syntax import ancestors, assignment, decorators, dotted, end_line_of, line_of, text_of
 from ndx.languages.python.top_level import bound_by, listed_by
-from ndx.languages.python.uses import Use
+from ndx.languages.python.uses import Hint, Use
 from ndx.model.facts import EVERYTHING, Import
-from ndx.model.outline import Outline, Position, Reference, Statement
+from ndx.model.outline import Annotation, Outline, Position, Reference, Statement
 from ndx.model.patch import Symbol
 
 _LOGGER_NAME = re.compile(r"""\((__name__|"[\w.]+")\)$""")
@@ -37,11 +36,28 @@ def outline_of(code: Codebase, path: str, module: Module) -> Outline:
     return _Outliner(code, path, module).outline()
 
 
+def _annotation(use: Use) -> Annotation | None:
+    hint = use.context.hint
+    if hint is None or use.context.unreachable or (hint.holder is None and hint.place != "text"):
+        return None
+    return Annotation(line_of(hint.holder) if hint.holder else 0, hint.place == "field", hint.evaluated)
+
+
+def _is_out_of_sight(hint: Hint) -> bool:
+    """Whether something may read it that no look at the top level shows: inside a function, or by its own syntax."""
+    if hint.holder is None or hint.holder.parent is None:
+        return False
+    is_nested = any(each.type == "function_definition" for each in ancestors(hint.holder))
+    is_wrapped = decorators(hint.holder.parent) or hint.place == "field"
+    return bool(is_nested and is_wrapped) or (
+        hint.place == "field" and hint.evaluated and "Required[" in text_of(hint.node)
+    )
+
+
 class _Outliner:
     def __init__(self, code: Codebase, path: str, module: Module) -> None:
         self._code, self._path, self._module = code, path, module
         self._facts = code.facts[path]
-        self._hints = Hints(code, path, module)
         self._starts = [statement.start_byte for statement in module.statements]
         self._top = module.scopes.module
         # Assignments to module-level names, through `global` too.
@@ -70,7 +86,17 @@ class _Outliner:
         name = site.binding.local if site else use.chain[0]
         members = use.chain[name.count(".") + 1 :] if site is None or is_spelled_by(site, use) else ()
         via = site.binding if site else None
-        return Reference(name, members, self._position(use), use.line, via, use.written, use.start, self._is_held(use))
+        return Reference(
+            name,
+            members,
+            self._position(use),
+            use.line,
+            via,
+            use.written,
+            use.start,
+            self._is_held(use),
+            _annotation(use),
+        )
 
     def _is_held(self, use: Use) -> bool:
         node = self._module.root.descendant_for_byte_range(use.start, use.ends[-1])
@@ -89,7 +115,7 @@ class _Outliner:
 
     def _position(self, use: Use) -> Position:
         context = use.context
-        if context.unreachable or (context.hint and self._hints.is_erasable(context.hint)):
+        if context.unreachable or (context.hint and not _is_out_of_sight(context.hint)):
             return "type"
         return "call" if context.deferred or (context.hint and not context.hint.evaluated) else "load"
 

@@ -44,7 +44,8 @@ class Evaluation(Calls):
         """Again and again until no variable can hold anything new, which covers loops and recursion."""
         heap = self.heap
         for _ in range(_MOST_ROUNDS):
-            heap.is_stale, heap.footprint.unknown, self._entered = False, "", set()
+            heap.footprint.unknown, heap.footprint.unknown_steps = "", 0
+            heap.is_stale, self._entered = False, set()
             self._evaluate(self._step.form, self.top)
             if not heap.is_stale:
                 return
@@ -177,10 +178,20 @@ class Evaluation(Calls):
         if watcher := self._watcher(made):
             heap.give_up(f"makes a class that {watcher} may take note of")
             heap.footprint.handed.add(form.line)
+            self._run_class_hooks(made, of_kind(options, "class"))
         for base in of_kind(tuple(made.lineage())[1:], "class"):
             if self._project.lists_subclasses(base.owner):
                 heap.store(base, "__subclasses__", (made,))
         return (made,)
+
+    def _run_class_hooks(self, made: Allocation, metaclasses: list[Allocation]) -> None:
+        """To learn what they change, although there may be more."""
+        for holder in of_kind(union(tuple(made.lineage())[1:], tuple(metaclasses)), "class"):
+            names = ("__new__", "__init__") if holder in metaclasses else ("__init_subclass__",)
+            for hook in of_kind(
+                union(*(holder.members[name].value for name in names if name in holder.members)), "function"
+            ):
+                self._enter(hook, Arguments(((made,),)))
 
     def _watcher(self, made: Allocation) -> str:
         """What runs code when the class is made."""
@@ -189,6 +200,8 @@ class Evaluation(Calls):
                 if base.has(_SEES_SUBCLASSES):
                     return f"`{base.owner.name}`"
             elif not (name := base.name if isinstance(base, Outside) else "") or not self._is_plain_base(base, name):
+                if base in made.parents and self._library.registry_roots.fullmatch(name):
+                    continue
                 return f"`{name}`" if "." in name else name or "its base"
         members = union(*(slot.value for slot in made.members.values()))
         if any(each.has(_SEES_ITS_NAME) for each in of_kind(members, "instance")):

@@ -44,6 +44,7 @@ class Heap:
 
     def give_up(self, what: str) -> Value:
         self.footprint.unknown = self.footprint.unknown or what
+        self.footprint.unknown_steps += 1
         return (Outside("unknown()", False, self.owner),)
 
     def note_read(self, state: State, is_lookup: bool = False) -> None:
@@ -126,6 +127,8 @@ class Heap:
                 self.note_read(State(atom.owner, ANY))
             elif isinstance(atom, Outside) and not self.in_type and not self._is_inert(atom):
                 self.give_up(f"computes with `{atom.name}`")
+            elif isinstance(atom, Outside) and atom.maker and not self.library.stable.fullmatch(atom.name):
+                self.note_read(SURROUNDINGS)  # as a `Decimal` does the precision
 
     def _is_inert(self, atom: Outside) -> bool:
         library = self.library

@@ -6,12 +6,15 @@ from typing import Literal, NamedTuple
 
 from ndx.analyze.graph import reachable
 from ndx.execute.fixers.planner.definitions import DefinitionGraph
+from ndx.index.table import index_of
 from ndx.languages.codebase import Codebase
-from ndx.languages.habits import habits_of
 from ndx.model.patch import Symbol
 from ndx.model.paths import stem
+from ndx.safety.bindings import is_offered
+from ndx.safety.purity import loading_of
 
 Topic = Literal["errors", "constants", "types", ""]
+_FILLS = re.compile(r"\] *[-+|]?=(?!=)|\.(append|extend|insert|add|update|setdefault|pop|remove|clear|push|set)\(")
 _ERROR = re.compile(r"(Error|Exception|Warning)$")
 
 
@@ -68,13 +71,20 @@ def relatives(graph: DefinitionGraph, path: str, names: set[str]) -> set[str]:
             if (alike or topic_of(code, path, [name]) == "errors") and not any(map(file.why_fixed, [name, *helpers])):
                 family.update([name], helpers)
     typed = {name for name, users in file.users.items() if users <= family and file.needs[name] <= family | {name}}
-    private = (name for name in typed - family if name not in tied and not file.reliance.is_offered(name))
+    private = (name for name in typed - family if name not in tied and not is_offered(code, Symbol(path, name)))
     return family.union(name for name in private if not file.why_fixed(name))
 
 
 def _tables(code: Codebase, path: str, names: Iterable[str]) -> list[str]:
-    variables = (name for name in names if code.definitions(Symbol(path, name))[0].kind == "variable")
-    return [name for name in variables if habits_of(code).changer(name) == path]
+    return [name for name in names if is_filled(code, Symbol(path, name))]
+
+
+def is_filled(code: Codebase, symbol: Symbol) -> bool:
+    """Whether the variable looks like a table that functions fill. Only names and homes go by this."""
+    if not loading_of(code).holds_state(symbol):
+        return False
+    rows = (row for row in index_of(code).references_to(symbol) if row.path in code.facts and row.when == "call")
+    return any(row.kind == "write" or _FILLS.search(code.snapshot.lines(row.path)[row.line - 1]) for row in rows)
 
 
 def words_of(name: str) -> list[str]:

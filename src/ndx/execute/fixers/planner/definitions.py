@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from ndx.execute.fixers.mobility import Mobility
 from ndx.languages.codebase import Codebase
 from ndx.languages.interface import Edge
-from ndx.languages.reliance import Reliance
 from ndx.model.facts import EVERYTHING
 from ndx.model.outline import Reference
 from ndx.model.patch import Symbol
+from ndx.safety.annotations import is_needed_at_run_time
+from ndx.safety.bindings import is_offered, is_rebound, patcher
+from ndx.safety.moves import why_pinned
 
 REST = ""  # stands for a file's code outside every definition, which never moves
 
@@ -38,9 +39,6 @@ class FileGraph:
     def __init__(self, code: Codebase, path: str) -> None:
         self._code, self.path = code, path
         self._outline = code.outline(path)
-        self.reliance = Reliance(code, path)
-        self._mobility = Mobility(code, path, self.reliance)
-        self._fixed: dict[str, str] = {}
         self.lines: dict[str, int] = defaultdict(int)
         self.needs: dict[str, set[str]] = defaultdict(set)  # at run time, in this file; names made together too
         self.users: dict[str, set[str]] = defaultdict(set)
@@ -50,15 +48,14 @@ class FileGraph:
             local = [use for use in statement.references if use.via is None and use.name in defined]
             for name in statement.names or (REST,):
                 self.lines[name] += statement.end_line - statement.line + 2
-                self.needs[name].update(statement.names, {u.name for u in local if u.position != "type"} - repeatable)
+                self.needs[name].update(
+                    statement.names, {use.name for use in local if is_needed_at_run_time(code, path, use)} - repeatable
+                )
                 for use in local if name != "__all__" else ():
                     self.users[use.name].add(name)
 
     def why_fixed(self, name: str) -> str:
-        if name not in self._fixed:
-            known = self._outline.defining(name)
-            self._fixed[name] = self._mobility.why_fixed(name) if known else f"`{self.path}` only passes `{name}` on"
-        return self._fixed[name]
+        return why_pinned(self._code, Symbol(self.path, name))
 
     @cached_property
     def dependencies(self) -> Mapping[str, list[Dependency]]:
@@ -78,7 +75,7 @@ class FileGraph:
         member = "" if edge.name else next(iter(use.members), "")
         assigned = use.written and len(use.members) == 1
         origin = self._origin(edge, member) if edge.name or (member and not assigned) else None
-        return Need(owner, member, origin, use.position != "type", use.line)
+        return Need(owner, member, origin, is_needed_at_run_time(self._code, self.path, use), use.line)
 
     def _origin(self, edge: Edge, member: str) -> Symbol | None:
         code = self._code
@@ -87,7 +84,7 @@ class FileGraph:
     def passed_on(self, edge: Edge) -> Need | None:
         """The need that others have of an import, where this module has to go on offering its name."""
         binding = edge.via
-        if binding.kind == "eager" and (binding.reexported or self.reliance.is_offered(binding.local)):
+        if binding.kind == "eager" and (binding.reexported or is_offered(self._code, Symbol(self.path, binding.local))):
             return Need(REST, "", self._origin(edge, "") if edge.name else None, True, binding.line)
         return None
 
@@ -109,7 +106,6 @@ class DefinitionGraph:
         self._files: dict[str, FileGraph] = {}
         self._needs: dict[Edge, tuple[Need, ...]] = {}
         self.why_not_direct = cache(self._why_not_direct)
-        self.is_rebound = cache(self._is_rebound)
 
     def __getitem__(self, path: str) -> FileGraph:
         if path not in self._files:
@@ -126,11 +122,11 @@ class DefinitionGraph:
 
     def _why_not_direct(self, edge: Edge, need: Need) -> str:
         """Why a name has to be read through the imported module, each time and in just this way."""
-        name, target = edge.name or need.member, self[edge.target]
+        name = edge.name or need.member
         if need.origin is None:
             return f"`{edge.source}` needs `{edge.target}` itself on line {need.line}"
-        if (patcher := target.reliance.patcher(name)) and (need.member or edge.kind == "lazy"):
-            return f"{patcher} may replace `{name}` on `{edge.target}`"
+        if (replacer := patcher(self.code, Symbol(edge.target, name))) and (need.member or edge.kind == "lazy"):
+            return f"{replacer} may replace `{name}` on `{edge.target}`"
         origin = need.origin
         stars = (each.target for each in self.code.imports(edge.target) if each.name == EVERYTHING)
         offering = (path for path in stars if name in (self.code.facts[path].listed or (name,)))
@@ -141,10 +137,6 @@ class DefinitionGraph:
         for binding, reason in self.code.outline(edge.target).pinned_imports.items():
             if binding.local == name:
                 return f"`{edge.target}` does not simply pass `{name}` on: {reason}"
-        if origin.name and (self[origin.path].reliance.patcher(origin.name) or self.is_rebound(origin)):
+        if origin.name and (patcher(self.code, origin) or is_rebound(self.code, origin)):
             return f"`{origin.name}` is replaced in `{origin.path}`, so the place that it is read from matters"
         return ""
-
-    def _is_rebound(self, symbol: Symbol) -> bool:
-        uses = self.code.references(symbol.path)
-        return any(use.name == symbol.name and use.written and not use.members for use in uses)

@@ -19,8 +19,9 @@ from ndx.execute.fixers.planner.reexports import without_reexports
 from ndx.execute.fixers.planner.search import purpose
 from ndx.execute.fixers.planner.simulation import MOVE
 from ndx.languages.editor import CannotEditError
-from ndx.model.patch import Patch
+from ndx.model.patch import Patch, Symbol
 from ndx.model.paths import name_of
+from ndx.safety.bindings import takers
 
 _MOST_LINES = 60
 _LARGEST_SHARE = 1 / 3  # of their file
@@ -49,15 +50,15 @@ def _options(graph: DefinitionGraph, tangle: Tangle, source: str, target: str) -
     if (group := _users_of(graph, source, target)) is None:
         return
     file = graph[source]
-    takers = {taker for name in group.names for taker in file.reliance.takers(name)}
+    users = {taker for name in group.names for taker in takers(graph.code, Symbol(source, name))}
     carried = {
         other
         for other, dependencies in file.dependencies.items()
         if any(need.at_run_time and need.owner in group.names for each in dependencies for need in each.needs)
     }
-    for home in dict.fromkeys([*takers, target] if len(takers) == 1 else [target]):
-        if takers and may_host(graph.code, home, group):
-            after = {path: targets | ({home} if path in takers else set()) for path, targets in tangle.items()}
+    for home in dict.fromkeys([*users, target] if len(users) == 1 else [target]):
+        if users and home in graph.code.facts and may_host(graph.code, home, group):
+            after = {path: targets | ({home} if path in users else set()) for path, targets in tangle.items()}
             after[source] -= {target}
             after[home] = after.get(home, set()) | carried
             yield _Eviction(len(tangle) - sum(map(len, tangles(after))), group, home)

@@ -10,9 +10,13 @@ from ndx.execute.fixers.planner.definitions import DefinitionGraph, Dependency
 from ndx.execute.fixers.planner.simulation import DIRECT, DROP, MOVE, TECHNIQUES, TYPE_ONLY, Cut, Plan
 from ndx.languages.codebase import Codebase
 from ndx.languages.editor import CannotEditError
+from ndx.languages.interface import Edge
 from ndx.model.patch import Symbol
+from ndx.safety.annotations import is_needed_at_run_time
+from ndx.safety.bindings import is_needed_from_afar, is_offered, takers
 
 OLD_PATH_WORKS = " The old import path still works."
+MOST_IMPORTERS = 8  # beyond this, one line in the old file is the smaller change
 _MOST_EDITS_OF_A_LINK = 100
 
 
@@ -23,14 +27,14 @@ class StepFailedError(Exception):
 
 
 class Execution:
-    def __init__(self, code: Codebase, plan: Plan) -> None:
+    def __init__(self, code: Codebase, plan: Plan, forwards: bool) -> None:
         """Raises `StepFailedError`."""
         self.draft = Draft(code)
         self._used = {MOVE} if plan.clusters else set()
         self._homes = set(plan.homes.values())
         for cluster, home in moves_of(plan):
             with _blaming(Symbol(cluster.path, cluster.heads[0])):
-                move_cluster(self.draft, cluster, home)
+                move_cluster(self.draft, cluster, home, forwards)
         for cut in sorted(plan.cuts):
             homes = {plan.homes[each] for each in plan.clusters if each.path == cut.source}
             for source in sorted(homes) if cut.moved else [cut.source]:
@@ -96,19 +100,51 @@ def moves_of(plan: Plan) -> Iterator[tuple[Cluster, str]]:
         yield group[0]._replace(names=names, heads=heads, lines=sum(each.lines for each in group)), home
 
 
-def move_cluster(draft: Draft, cluster: Cluster, home: str) -> None:
-    exists = home in draft.code.facts
-    known = {edge.target for edge in draft.code.imports(home) if edge.runs} if exists else set()
-    draft.add(draft.editor(cluster.path).move_definitions(draft.code, cluster.path, cluster.names, home))
-    kept = all(draft.code.offered(Symbol(cluster.path, name)) for name in cluster.heads)
-    place = f"`{home}`" if exists else f"the new `{home}`"
+def move_cluster(draft: Draft, cluster: Cluster, home: str, forwards: bool = True) -> None:
+    """Unless the old file `forwards` them, importers follow the names that nothing else looks for there."""
+    code = draft.code
+    known = {edge.target for edge in code.imports(home) if edge.runs} if home in code.facts else set()
+    symbols = (Symbol(cluster.path, name) for name in cluster.names)
+    followed = [] if forwards else [each for each in symbols if _can_be_followed(code, each)]
+
+    def stays(symbol: Symbol) -> bool:
+        return symbol not in followed and is_offered(code, symbol)
+
+    draft.add(draft.editor(cluster.path).move_definitions(code, cluster.path, cluster.names, home, stays))
+    kept = all(
+        draft.code.offered(each) and stays(each) for each in (Symbol(cluster.path, name) for name in cluster.heads)
+    )
+    place = f"`{home}`" if home in code.facts else f"the new `{home}`"
     step = f"Moved {named([*cluster.heads, *cluster.names])} from `{cluster.path}` to {place}."
     draft.note(step + OLD_PATH_WORKS * kept)
+    if importers := [path for each in followed for path in _point_importers(draft, each, Symbol(home, each.name))]:
+        draft.note(f"Pointed {named(importers)} at `{home}`.")
     # What the moved code names only in annotations must not tie its new home to other files.
     outline = draft.code.outline(home)
     added = (edge.via for edge in draft.code.imports(home) if edge.kind == "eager" and edge.target not in known)
-    if erasable := [each for each in added if {use.position for use in outline.uses(each)} == {"type"}]:
+    needed = {each: {is_needed_at_run_time(draft.code, home, use) for use in outline.uses(each)} for each in added}
+    if erasable := [each for each, answers in needed.items() if answers == {False}]:
         draft.add(draft.editor(home).make_type_only(draft.code, home, erasable))
+
+
+def _can_be_followed(code: Codebase, symbol: Symbol) -> bool:
+    """Where exports are declared, the editor keeps those that are in use, and `without_reexports` retires them."""
+    is_attribute = code.facts[symbol.path].exports is None
+    return is_attribute and not is_needed_from_afar(code, symbol) and len(takers(code, symbol)) <= MOST_IMPORTERS
+
+
+def _point_importers(draft: Draft, old: Symbol, new: Symbol) -> Iterator[str]:
+    for path in sorted({edge.source for edge in draft.code.importers(old.path)} - {new.path}):
+        while edge := next((each for each in draft.code.imports(path) if _takes(draft.code, each, old)), None):
+            origins = {"" if edge.name else old.name: new}
+            draft.add(draft.editor(path).import_directly(draft.code, path, edge.via, origins))
+            yield path
+
+
+def _takes(code: Codebase, edge: Edge, symbol: Symbol) -> bool:
+    if edge.target != symbol.path or edge.name:
+        return (edge.target, edge.name) == symbol
+    return any(use.via == edge.via and use.members[:1] == (symbol.name,) for use in code.references(edge.source))
 
 
 @contextmanager

@@ -1,19 +1,17 @@
 """Brings imports that only hid in a function to dodge a cycle back to the top."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection
 from contextlib import suppress
-from itertools import chain
 
 from ndx.analyze.graph import reachable
 from ndx.execute.fixers.draft import Draft, named
-from ndx.execute.fixers.planner.definitions import DefinitionGraph
-from ndx.execute.footprints import SURROUNDINGS, footprint
 from ndx.languages.codebase import Codebase
 from ndx.languages.editor import CannotEditError
-from ndx.languages.effects import effect_line
 from ndx.languages.interface import Edge
-from ndx.languages.load_order import LoadOrder, outside_packages
 from ndx.model.patch import Patch, Symbol
+from ndx.safety.bindings import is_rebound, patcher
+from ndx.safety.load_order import changeable_read
+from ndx.safety.timeline import Timeline, work_of
 
 _HEAVY_LINES = 500
 
@@ -44,8 +42,7 @@ def _hoist(draft: Draft, path: str, target: str) -> list[str]:
     edges = [edge for edge in code.imports(path) if edge.target == target and edge.kind == "lazy" and edge.runs]
     graph = {each: [edge.target for edge in code.imports(each) if edge.runs] for each in code.paths}
     if edges and path not in reachable(graph, [target]) and _is_light(code, path, target):
-        definitions = DefinitionGraph(code)
-        imports = [edge.via for edge in edges if _is_settled(definitions, edge)]
+        imports = [edge.via for edge in edges if _is_settled(code, edge)]
         with suppress(CannotEditError):
             if imports:
                 draft.add(draft.editor(path).hoist_imports(code, path, imports))
@@ -53,28 +50,19 @@ def _hoist(draft: Draft, path: str, target: str) -> list[str]:
     return []
 
 
-def _is_settled(graph: DefinitionGraph, edge: Edge) -> bool:
+def _is_settled(code: Codebase, edge: Edge) -> bool:
     """Whether the name will still have the value that it has when the file loads."""
-    if edge.via.dynamic or not edge.name:
-        return not edge.via.dynamic
-    return not graph[edge.target].reliance.patcher(edge.name) and not graph.is_rebound(Symbol(edge.target, edge.name))
+    taken = Symbol(edge.target, edge.name)
+    return not edge.via.dynamic and not (edge.name and (patcher(code, taken) or is_rebound(code, taken)))
 
 
 def _is_light(code: Codebase, path: str, target: str) -> bool:
-    """Whether loading the target with the file adds no work, no package and little code, and sees the same world."""
-    order = LoadOrder(code)
-    loaded = set(order.of([path]))
-    extra = set(order.of([target])) - loaded
-    if sum(code.facts[each].lines for each in extra) > _HEAVY_LINES or any(effect_line(code, each) for each in extra):
+    """Whether loading the target with the file adds little code, no package, and nothing that depends on the time."""
+    timeline = Timeline(code, code, Patch())
+    extra = set(timeline.of([target])).difference(timeline.of([path]))
+    if sum(code.facts[each].lines for each in {event.path for event in extra} - {""}) > _HEAVY_LINES:
         return False
-    if not all(_is_constant(code, state, each) for each in extra for state in chain(*footprint(code, each, Patch()))):
-        return False
-    return outside_packages(code, extra) <= outside_packages(code, loaded)
-
-
-def _is_constant(code: Codebase, state: Hashable, reader: str) -> bool:
-    """Before the import runs, the program may change its folder, its environment, `sys.stdout` or its own settings."""
-    if not isinstance(state, Symbol):
-        return state not in SURROUNDINGS and code.survey(reader).is_standard(str(state))
-    is_code = any(each.kind != "variable" for each in code.definitions(state))
-    return is_code or state.name.isupper() or state.path == reader
+    works = (work for event in extra for work in work_of(code, event))
+    return not any(
+        work.footprint.unknown or work.footprint.uses_packages or changeable_read(code, work) for work in works
+    )

@@ -3,13 +3,15 @@
 from collections.abc import Collection, Iterator
 from itertools import takewhile
 
-from ndx.execute.fixers.planner.clusters import Cluster, words_of
+from ndx.execute.fixers.planner.clusters import Cluster, is_filled, words_of
 from ndx.execute.fixers.planner.definitions import DefinitionGraph
+from ndx.index.table import index_of
 from ndx.languages.codebase import Codebase
 from ndx.languages.editor import CannotEditError
-from ndx.languages.habits import habits_of
 from ndx.model.patch import Symbol
-from ndx.model.paths import ending, folder_of, stem
+from ndx.model.paths import ending, folder_of, folders_above, is_under, stem
+from ndx.safety.bindings import escapes, takers
+from ndx.safety.purity import module_effect
 
 _USUAL_NAMES = {
     "errors": ("errors", "exceptions", "exc", "error"),
@@ -35,6 +37,7 @@ def existing_homes(graph: DefinitionGraph, cluster: Cluster, askers: Collection[
     kinds = {name: code.definitions(Symbol(cluster.path, name))[0].kind for name in cluster.names}
     subject = _subject(cluster)
     candidates = [by_words.get((name,)) for name in _USUAL_NAMES.get(cluster.topic, ())]
+    candidates += _above(code, cluster, folder, _USUAL_NAMES.get(cluster.topic, ()))
     candidates += [by_words.get(("base", *words_of(stem(cluster.path))))] if cluster.topic else []
     candidates += [by_words.get(name) for name in (subject, (*subject[:-1], f"{subject[-1]}s"))]
     # These have a module of their own by convention.
@@ -46,21 +49,33 @@ def existing_homes(graph: DefinitionGraph, cluster: Cluster, askers: Collection[
     candidates += [by_words.get(_helpers_of(cluster.path))] if cluster.is_loose else []
     if [kinds[name] for name in cluster.heads] == ["function"]:
         candidates += [by_words.get((name,)) for name in _USUAL_NAMES["functions"]]
+        candidates += _above(code, cluster, folder, _USUAL_NAMES["functions"])
     imported = any(each.edge.kind == "eager" for each in file.dependencies.get(asker, ()))
     # Shared state belongs to none of its users.
     is_slight = all(kind == "function" or name.isupper() for name, kind in kinds.items())
-    is_slight = is_slight and not any(habits_of(code).changer(name) for name in kinds if name.isupper())
+    is_slight = is_slight and not any(is_filled(code, Symbol(cluster.path, name)) for name in kinds if name.isupper())
     if imported and not conventional and cluster.lines <= TOO_SMALL_FOR_A_FILE and is_slight:
         candidates.append(asker)
-    yield from (home for home in dict.fromkeys(candidates) if home and not graph[home].reliance.browser)
+    for home in filter(None, dict.fromkeys(candidates)):
+        if not module_effect(code, home) and not any(row.kind == "escape" for row in escapes(code, home)):
+            yield home
+
+
+def _above(code: Codebase, cluster: Cluster, folder: str, names: Collection[str]) -> list[str]:
+    """The modules with one of these names further up in the same package, the nearest first."""
+    survey = code.survey(cluster.path)
+    top = next(map(folder_of, survey.loads_first(cluster.path)), survey.workspace(cluster.path))
+    folders = [each for each in folders_above(folder) if each == top or is_under(each, top)]
+    fitting = (path for path in code.paths if stem(path).lstrip("_") in names and folder_of(path) in folders)
+    return sorted((path for path in fitting if may_host(code, path, cluster)), key=len, reverse=True)
 
 
 def may_host(code: Codebase, path: str, cluster: Cluster) -> bool:
-    survey, facts = code.survey(path), code.facts[path]
-    if path == cluster.path or ending(path) != ending(cluster.path) or code.why_read_only(path) or facts.effect_line:
+    index, survey, facts = index_of(code), code.survey(path), code.facts[path]
+    if path == cluster.path or ending(path) != ending(cluster.path) or code.why_read_only(path):
         return False
     # Where exports are declared one by one, another would change what the file publishes.
-    sealed = facts.exports is not None and (survey.is_public(path) or path in code.entry_points)
+    sealed = facts.exports is not None and (index.is_public(Symbol(path, "")) or path in index.entry_points)
     return code.role(path) == "source" and not (sealed or survey.is_face(path) or facts.runs_as_program)
 
 
@@ -68,8 +83,9 @@ def _serves_only(graph: DefinitionGraph, cluster: Cluster, asker: str) -> bool:
     file = graph[cluster.path]
     if any(not file.users[name] <= set(cluster.names) for name in cluster.names):
         return False
-    takers = {taker for name in cluster.names for taker in file.reliance.takers(name)}
-    return {taker for taker in takers if graph.code.role(taker) != "test"} <= {asker}
+    code = graph.code
+    users = {taker for name in cluster.names for taker in takers(code, Symbol(cluster.path, name))}
+    return {user for user in users if user not in code.facts or code.role(user) != "test"} <= {asker}
 
 
 def _subject(cluster: Cluster) -> tuple[str, ...]:

@@ -27,18 +27,25 @@ class Realizer:
             self._failure = error.step, str(error)
 
     def _housed(self, plan: Plan, purpose: str, variants: Callable[[Draft], list[Draft]]) -> Iterator[Patch]:
-        try:
-            drafts = variants(Execution(self._assignment.scan.code, plan).draft)
-        except StepFailedError as error:
-            self._failure = error.step, str(error)
-            return
-        tidied = without_reexports(drafts[0])
-        for draft in drafts if tidied is drafts[0] else [tidied, *drafts]:
-            patch = replace(draft.patch, title=f"{_deed(plan, draft.patch)} {purpose}")
-            if not (verdict := self._assignment.judge(patch)):
-                yield patch
-                verdict = self._assignment.refusals[-1] if self._assignment.refusals else None
-            self._failure = None, verdict.reason if verdict else "the gate turned it down"
+        tried = []
+        for draft in self._drafts(plan, variants):
+            if draft.patch.files not in tried:
+                tried.append(draft.patch.files)
+                patch = replace(draft.patch, title=f"{_deed(plan, draft.patch)} {purpose}")
+                if not (verdict := self._assignment.judge(patch)):
+                    yield patch
+                    verdict = self._assignment.refusals[-1] if self._assignment.refusals else None
+                self._failure = None, verdict.reason if verdict else "the gate turned it down"
+
+    def _drafts(self, plan: Plan, variants: Callable[[Draft], list[Draft]]) -> Iterator[Draft]:
+        """First with nothing left behind in the old files."""
+        for forwards in (False, True) if plan.clusters else (True,):
+            try:
+                drafts = variants(Execution(self._assignment.scan.code, plan, forwards).draft)
+            except StepFailedError as error:
+                self._failure = error.step, str(error)
+            else:
+                yield from drafts if forwards else map(without_reexports, drafts)
 
     def give_up(self, plan: Plan) -> None:
         """Rule out the step that failed; if the whole did, its most drastic step."""

@@ -4,15 +4,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ndx.execute.fixers.draft import Draft, named
-from ndx.execute.fixers.planner.execution import OLD_PATH_WORKS
+from ndx.execute.fixers.planner.execution import MOST_IMPORTERS, OLD_PATH_WORKS
 from ndx.languages.editor import CannotEditError
 from ndx.model.patch import Symbol
 
-_MOST_IMPORTERS = 5  # beyond this, one line in the old file is the smaller change
-
 
 def without_reexports(draft: Draft) -> Draft:
-    """Only where exports are declared: elsewhere, stored data may hold on to a name by its old path."""
+    """Where exports are declared."""
     for old, new in draft.patch.moved_symbols.items():
         if draft.code.facts[old.path].exports is not None:
             with suppress(CannotEditError):
@@ -23,7 +21,7 @@ def without_reexports(draft: Draft) -> Draft:
 def _retired(draft: Draft, old: Symbol, new: Symbol) -> Draft:
     """Raises `CannotEditError` if the name is public, or is read in a way that cannot be rewritten."""
     takers = sorted({edge.source for edge in draft.code.importers(old.path) if edge.name == old.name})
-    if len(takers) > _MOST_IMPORTERS:
+    if len(takers) > MOST_IMPORTERS:
         raise CannotEditError(f"too many files take `{old.name}` from `{old.path}`")
     for taker in takers:
         bindings = [edge.via for edge in draft.code.imports(taker) if (edge.target, edge.name) == old]

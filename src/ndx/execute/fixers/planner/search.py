@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ndx.analyze.graph import Graph, reachable, tangles
 from ndx.execute.fixers.planner.homes import TOO_SMALL_FOR_A_FILE, existing_homes
 from ndx.execute.fixers.planner.simulation import BlockedError, Cut, Plan, Simulator
+from ndx.languages.lowering import steps_of
 
 LINES_WORTH_A_FILE = 90  # a freed file is not worth more reading than this
 _ANY_PATCH_COSTS = 30  # favours one plan that frees many files over a tiny one that frees a single file
@@ -174,5 +175,7 @@ def check_size(simulator: Simulator, plan: Plan, limit: int) -> None:
         lines = sum(cluster.lines for cluster in leaving)
         emptied = {each.name for each in facts.definitions} <= {name for cluster in leaving for name in cluster.names}
         is_face = simulator.graph.code.survey(path).is_face(path)
-        if (emptied and not is_face and not facts.effect_line) or lines > max(_ALWAYS_MOVABLE_LINES, facts.lines / 2):
+        if (
+            emptied and not is_face and all(step.names for step in steps_of(simulator.graph.code, path))
+        ) or lines > max(_ALWAYS_MOVABLE_LINES, facts.lines / 2):
             raise TooMuchToMoveError(f"most of `{path}` would have to move")

@@ -7,7 +7,9 @@ from posixpath import basename
 from ndx.execute.gate.honesty.change import Change
 from ndx.execute.gate.honesty.units import Unit, units_of
 from ndx.languages.codebase import Codebase
+from ndx.languages.lowering import steps_of
 from ndx.model.patch import Symbol
+from ndx.safety.purity import loading_of
 
 _HOLDS_TESTS = re.compile(
     r"(^|/)(test_[^/]*|[^/]*_test|tests?)\.py$|\.(test|spec)\.\w+$|(^|/)(__tests__|test)/.*[jt]sx?$"
@@ -45,9 +47,16 @@ def new_tests(change: Change) -> Iterator[str]:
             yield f"`{path}` would change how the existing tests run. Only files of new tests may be added."
         elif found := sorted(_SWITCHES_OFF.intersection(name for unit in units for name in unit.names)):
             yield f"The new test file `{path}` uses `{found[0]}`, which switches tests off."
-        elif path.endswith(".py") and (line := after.facts[path].effect_line):
+        elif path.endswith(".py") and (line := _first_statement(after, path)):
             # Python's test files share one process.
             yield f"Line {line} of the new test file `{path}` runs on import, and could affect the other tests."
+
+
+def _first_statement(code: Codebase, path: str) -> int:
+    """That does more than define something: a test's decorator or base class may be unknown."""
+    loose = (step for step in steps_of(code, path) if not step.names)
+    footprints = ((step, loading_of(code).footprint(path, step)) for step in loose)
+    return next((step.line for step, footprint in footprints if footprint.unknown or footprint.writes), 0)
 
 
 def _is_lent_helper(change: Change, unit: Unit) -> bool:

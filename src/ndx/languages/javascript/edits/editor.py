@@ -51,20 +51,22 @@ class JavaScriptEditor:
             redirect.members(origins)
         return Patch(_saved(code, draft))
 
-    def spell_out(self, code: Codebase, path: str, star: Import) -> Patch:
+    def spell_out(self, code: Codebase, path: str, star: Import, offered: IsOffered = never_offered) -> Patch:
         raise CannotEditError(f"`{path}` passes on all that `{star.specifier}` exports")
 
     def hoist_imports(self, code: Codebase, path: str, imports: Collection[Import]) -> Patch:
         import_edits.hoist(draft := Draft(code, path), imports)
         return Patch(_saved(code, draft))
 
-    def move_definitions(self, code: Codebase, path: str, names: Collection[str], destination: str) -> Patch:
+    def move_definitions(
+        self, code: Codebase, path: str, names: Collection[str], destination: str, offered: IsOffered = never_offered
+    ) -> Patch:
         source, target = Draft(code, path), Draft(code, destination, like=path)
         Move(source, names, target).perform()
         moved = {Symbol(path, name): Symbol(destination, name) for name in names}
         return Patch(_saved(code, source, target), moved_symbols=moved)
 
-    def merge_definition(self, code: Codebase, copy: Symbol, kept: Symbol) -> Patch:
+    def merge_definition(self, code: Codebase, copy: Symbol, kept: Symbol, offered: IsOffered = never_offered) -> Patch:
         draft, home = Draft(code, copy.path, like=kept.path), Draft(code, kept.path, like=copy.path)
         merge(draft, copy, home, kept)
         return Patch(_saved(code, draft, home), moved_symbols={copy: kept})

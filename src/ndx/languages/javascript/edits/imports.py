@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 
 from ndx.languages.editor import CannotEditError
-from ndx.languages.effects import effect_line
 from ndx.languages.interface import Edge
 from ndx.languages.javascript.builtins import DEFAULT
 from ndx.languages.javascript.edits import spans
@@ -27,7 +26,8 @@ from ndx.languages.javascript.edits.style import Wanted, is_commonjs
 from ndx.languages.javascript.endings import TYPESCRIPT, stem
 from ndx.languages.javascript.outline import module_of
 from ndx.languages.javascript.sites import Site
-from ndx.languages.javascript.syntax import FUNCTIONS, ancestry, field, part
+from ndx.languages.javascript.syntax import FUNCTIONS, ancestry, descendants, field, part
+from ndx.languages.lowering import steps_of
 from ndx.languages.splicing import line_end
 from ndx.model.facts import EVERYTHING, Import
 from ndx.model.patch import Symbol
@@ -78,8 +78,10 @@ def _is_only_listed(draft: Draft, site: Site) -> bool:
 
 def _passes_on_nothing(draft: Draft, binding: Import) -> bool:
     edge = draft.code.edge(draft.path, binding) if binding.name == EVERYTHING else None
-    facts = draft.code.facts[edge.target] if edge else None
-    return facts is not None and not (facts.exports or facts.imports or facts.effect_line)
+    if edge is None:
+        return False
+    facts = draft.code.facts[edge.target]
+    return not (facts.exports or facts.imports or steps_of(draft.code, edge.target))
 
 
 def _typedef(draft: Draft, site: Site) -> str:
@@ -219,14 +221,16 @@ class Redirect:
     def _refuse_if_late_bound(self, origin: Symbol) -> None:
         """`shop.total()` reads the member anew each time, and gives the function its module as `this`."""
         code = self._draft.code
-        for each in code.definitions(origin):
-            if each.kind == "function" and "this" in each.words.split():
+        for each in module_of(code, origin.path).definitions.get(origin.name, ()):
+            if each.kind == "function" and any(node.type == "this" for node in descendants(each.node)):
                 raise CannotEditError(f"`{origin.name}` may use `this` to reach its module")
         pins = [each.pinned for each in code.outline(origin.path).defining(origin.name) if "bound again" in each.pinned]
         if pins and self._find().form == "require":
             raise CannotEditError(f"`{origin.name}` changes in `{origin.path}`: {pins[0]}")
 
     def _can_be_sorted(self, target: str) -> bool:
-        """Only a file that does and loads nothing can be loaded at any point."""
+        """Only a file that has nothing but definitions can be loaded at any point."""
         code = self._draft.code
-        return not effect_line(code, target) and not any(edge.kind == "eager" for edge in code.imports(target))
+        return all(step.names for step in steps_of(code, target)) and not any(
+            edge.kind == "eager" for edge in code.imports(target)
+        )

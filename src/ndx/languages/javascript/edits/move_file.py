@@ -22,6 +22,8 @@ from ndx.model.patch import Patch
 from ndx.model.paths import folder_of, name_of
 
 _HISTORY = re.compile(r"(?i)(^|/)(change(s|log)|history|news|releases?|\.changeset)([./_-]|$)")
+_SHEET_BESIDE = re.compile(r"\./[^/]+\.(s?css|sass|less|styl)")
+_NAMES_FILE = re.compile(rb"url\(|@import|@use|@forward|\bfrom\s+[\"']")
 
 
 class FileMove:
@@ -33,6 +35,7 @@ class FileMove:
         self._moves = {old: new_base + old[len(base) :] for old in (path, *survey.companions(path))}
         self._tails = _tails(base, new_base)
         self._check(base, new_base)
+        self._sheets = dict(self._own_style_sheets())
         self._speller = Speller(code, arriving=tuple(self._moves.values()), leaving=tuple(self._moves))
 
     def patch(self) -> Patch:
@@ -43,16 +46,38 @@ class FileMove:
             if other not in self._moves and code.language(other) is code.language(self._path):
                 files |= self._retargeted(other)
         files |= self._renamed_in_text()
+        sheets = {old: join(folder_of(self._destination), name_of(old)) for old in self._sheets.values()}
+        files |= dict.fromkeys(sheets) | {new: code.snapshot.read(old) for old, new in sheets.items()}
         if self._survey.is_public(self._path):
             files[self._path] = self._forwarding_module()
-        return Patch(files, moved_files=self._moves)
+        return Patch(files, moved_files=self._moves | sheets)
+
+    def _own_style_sheets(self) -> Iterator[tuple[str, str]]:
+        """Those beside it that nothing else names and that name no other file, each after its specifier."""
+        snapshot, folder = self._code.snapshot, folder_of(self._path)
+        for specifier in (each.specifier for each in self._code.facts[self._path].imports):
+            sheet, name = join(folder, specifier), specifier.removeprefix("./")
+            if (
+                _SHEET_BESIDE.fullmatch(specifier)
+                and sheet in snapshot
+                and not _NAMES_FILE.search(snapshot.read(sheet))
+            ):
+                naming = re.compile(
+                    rb"/%b[\"'.]*(?<=[\"'])|%b" % (re.escape(name.partition(".")[0].encode()), re.escape(name.encode()))
+                )
+                others = (
+                    each
+                    for each in snapshot.ordered
+                    if each not in self._code.facts or name.encode() in snapshot.read(each)
+                )
+                users = (each for each in others if naming.search(snapshot.read(each)))
+                if set(users) <= {self._path, sheet} and join(folder_of(self._destination), name) not in snapshot:
+                    yield specifier, sheet
 
     def _check(self, base: str, new_base: str) -> None:
         code, path, survey = self._code, self._path, self._survey
         if survey.is_face(path) or survey.resolver.module(new_base) or ending(path) != ending(self._destination):
             raise CannotEditError(f"`{self._destination}` cannot take its place")
-        if reason := code.entry_points.get(path):
-            raise CannotEditError(f"`{path}` is an entry point: {reason}")
         if manual := survey.resolver.module(join(folder_of(base), "__mocks__", name_of(base))):
             raise CannotEditError(f"`{manual[0]}` stands in for `{path}` in tests")
         if survey.packages.owner(path) is not survey.packages.owner(self._destination):
@@ -79,6 +104,7 @@ class FileMove:
     def _rebased(self, old: str, new: str) -> bytes:
         draft = Draft(self._code, old)
         sites = [site for site in draft.module.sites if is_relative(site.binding.specifier)]
+        sites = [site for site in sites if site.binding.specifier not in self._sheets]
         draft.change(
             (*site.span, spans.encoded(self._speller.rebase(old, new, site.binding, self._moves))) for site in sites
         )

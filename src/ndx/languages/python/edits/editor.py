@@ -39,24 +39,26 @@ class PythonEditor:
         import_edits.import_directly(file := File(code, path), binding, origins)
         return Patch(_saved(file))
 
-    def spell_out(self, code: Codebase, path: str, star: Import) -> Patch:
-        spell_out(file := File(code, path), star)
+    def spell_out(self, code: Codebase, path: str, star: Import, offered: IsOffered = never_offered) -> Patch:
+        spell_out(file := File(code, path), star, offered)
         return Patch(_saved(file))
 
     def hoist_imports(self, code: Codebase, path: str, imports: Collection[Import]) -> Patch:
         import_edits.hoist(file := File(code, path), imports)
         return Patch(_saved(file))
 
-    def move_definitions(self, code: Codebase, path: str, names: Collection[str], destination: str) -> Patch:
+    def move_definitions(
+        self, code: Codebase, path: str, names: Collection[str], destination: str, offered: IsOffered = never_offered
+    ) -> Patch:
         if destination not in code.snapshot:
             code = code.after(Patch({destination: b""}))  # so that imports of it resolve
         source, target = File(code, path), File(code, destination, like=path)
-        Move(source, names, target).perform()
+        Move(source, names, target).perform(offered)
         moved = {Symbol(path, name): Symbol(destination, name) for name in names}
         return Patch(_saved(source, target), moved_symbols=moved)
 
-    def merge_definition(self, code: Codebase, copy: Symbol, kept: Symbol) -> Patch:
-        merge(file := File(code, copy.path), copy, kept)
+    def merge_definition(self, code: Codebase, copy: Symbol, kept: Symbol, offered: IsOffered = never_offered) -> Patch:
+        merge(file := File(code, copy.path), copy, kept, offered)
         if file.module.scopes.module.bound.get(copy.name):  # as an alias
             return Patch(_saved(file), removed_symbols=frozenset([copy]))
         return Patch(_saved(file), moved_symbols={copy: kept})

@@ -5,20 +5,18 @@ import re
 from tree_sitter import Node
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.editor import CannotEditError
-from ndx.languages.habits import habits_of
+from ndx.languages.editor import CannotEditError, IsOffered
 from ndx.languages.python.edits import spans
 from ndx.languages.python.edits.file import File
 from ndx.languages.python.edits.imports import is_shadowed
 from ndx.languages.python.edits.removal import is_inside, leave_behind, statements_of
 from ndx.languages.python.syntax import field, parts, text_of, undecorated
-from ndx.languages.reliance import Reliance, mentions
 from ndx.model.patch import Symbol
 
 _SHARED_STATE = re.compile(r"^\(*[\[{]|, *[\[{]|\w\(")
 
 
-def merge(file: File, copy: Symbol, kept: Symbol) -> None:
+def merge(file: File, copy: Symbol, kept: Symbol, offered: IsOffered) -> None:
     statements = statements_of(file, [copy.name])
     twin = File(file.code, kept.path).module.function(kept.name)
     if twin is None or len(statements) > 1:
@@ -27,16 +25,12 @@ def merge(file: File, copy: Symbol, kept: Symbol) -> None:
         raise CannotEditError(f"`{copy.name}` is decorated, and each copy may keep state of its own")
     if any(_SHARED_STATE.search(text_of(field(each, "value"))) for each in _parameters(statements[0])):
         raise CannotEditError(f"`{copy.name}` has a default value that the callers of both copies would share")
-    for mine, theirs in zip(map(_name, _parameters(statements[0])), map(_name, _parameters(twin)), strict=True):
-        if mine != theirs and _may_be_passed_by_name(file.code, copy, mine):
-            raise CannotEditError(f"the parameter `{mine}` of `{copy.name}` is called `{theirs}` in its twin")
     _check_own_state(file.code, copy)
     _check_own_state(file.code, kept)
-    _check_identity(file.code, copy, kept)
     if copy.path != kept.path:
-        leave_behind(file, statements, {copy.name: kept}, keep_all=False)
+        leave_behind(file, statements, {copy.name: kept}, offered)
     elif twin.start_byte < statements[0].start_byte:
-        _merge_in_place(file, statements[0], copy.name, kept.name)
+        _merge_in_place(file, statements[0], copy.name, kept.name, offered(copy))
     else:
         raise CannotEditError(f"`{kept.name}` is defined after `{copy.name}`")
 
@@ -53,22 +47,11 @@ def _check_own_state(code: Codebase, function: Symbol) -> None:
             raise CannotEditError(f"`{use.name}` may mean something else in `{function.path}`: {reason}")
 
 
-def _check_identity(code: Codebase, copy: Symbol, kept: Symbol) -> None:
-    """A function that is passed around may be told from its twin, as a key or by its name."""
-    habits = habits_of(code)
-    handlers = habits.handlers(copy.name)
-    twins = habits.handlers(kept.name)
-    both = (path for path in handlers if path not in (copy.path, kept.path) or copy.path == kept.path)
-    teller = next((path for path in both if twins.count(path) > (copy.name == kept.name)), "")
-    if handlers and (teller := teller or habits.reader("__name__", "__qualname__", "__doc__")):
-        raise CannotEditError(f"`{copy.name}` is passed around, and `{teller}` may tell it from its twin")
-
-
-def _merge_in_place(file: File, statement: Node, name: str, kept: str) -> None:
+def _merge_in_place(file: File, statement: Node, name: str, kept: str, is_offered: bool) -> None:
     """The old name stays as an alias if others may look for it."""
     uses = [use for use, site in file.module.global_uses if site is None and use.chain[0] == name]
     uses = [use for use in uses if not is_inside(use.start, [statement])]
-    if Reliance(file.code, file.path).is_offered(name) or is_shadowed(file, kept, uses):
+    if is_offered or is_shadowed(file, kept, uses):
         file.change([(statement.start_byte, statement.end_byte, f"{name} = {kept}".encode())])
     else:
         file.change((use.start, use.ends[0], kept.encode()) for use in uses)
@@ -77,16 +60,3 @@ def _merge_in_place(file: File, statement: Node, name: str, kept: str) -> None:
 
 def _parameters(statement: Node) -> list[Node]:
     return parts(field(undecorated(statement), "parameters"))
-
-
-def _name(parameter: Node) -> str:
-    return re.split("[:=]", text_of(parameter))[0].strip()
-
-
-def _may_be_passed_by_name(code: Codebase, function: Symbol, parameter: str) -> bool:
-    if function.name in code.survey(function.path).public_names(function.path):
-        return True
-    keyword = re.compile(rf"""[(,]\s*{re.escape(parameter)}\s*=(?!=)|['"]{re.escape(parameter)}['"]""")
-    callers = (path for path in code.paths if mentions(code.facts[path], function.name))
-    texts = (re.sub(r"(?s)\bdef \w+\(.*?\)\s*(->|:)", "", code.snapshot.text(path)) for path in callers)
-    return any(map(keyword.search, texts))

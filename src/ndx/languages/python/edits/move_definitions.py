@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from tree_sitter import Node
 
-from ndx.languages.editor import CannotEditError
+from ndx.languages.editor import CannotEditError, IsOffered
 from ndx.languages.python.edits import spans
 from ndx.languages.python.edits.file import File
 from ndx.languages.python.edits.header import future_imports, header_for
@@ -29,7 +29,7 @@ class Move:
         used = {use.chain[0] for use, site in self._uses if site is None}
         self._loggers = sorted(filter(self._code.outline(source.path).is_repeatable, used.difference(names)))
 
-    def perform(self) -> None:
+    def perform(self, offered: IsOffered) -> None:
         self._check()
         runtime, type_only = self._needs()
         self._stop_importing()
@@ -42,7 +42,10 @@ class Move:
                 self._destination.quote(use for use in unbound if use.chain[0] == wanted.local.partition(".")[0])
                 self._destination.add_type_import(wanted)
         leave_behind(
-            self._source, self._statements, {name: Symbol(self._destination.path, name) for name in self._names}
+            self._source,
+            self._statements,
+            {name: Symbol(self._destination.path, name) for name in self._names},
+            offered,
         )
 
     def _check(self) -> None:

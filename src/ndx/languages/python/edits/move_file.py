@@ -5,10 +5,7 @@ from collections.abc import Iterator
 
 from ndx.languages.codebase import Codebase
 from ndx.languages.editor import CannotEditError
-from ndx.languages.effects import is_registered
-from ndx.languages.habits import habits_of
 from ndx.languages.interface import Edge
-from ndx.languages.load_order import LoadOrder
 from ndx.languages.python import known
 from ndx.languages.python.edits.file import File
 from ndx.languages.python.edits.header import header_for
@@ -18,7 +15,6 @@ from ndx.languages.python.layout import join, location_of
 from ndx.languages.python.module import is_spelled_by
 from ndx.languages.python.survey import PythonSurvey
 from ndx.languages.python.syntax import parse
-from ndx.languages.reliance import Reliance
 from ndx.model.facts import EVERYTHING
 from ndx.model.patch import Patch, Symbol
 from ndx.model.paths import folder_of, stem
@@ -30,7 +26,7 @@ def move_file(code: Codebase, path: str, destination: str) -> Patch:
     survey = code.survey(path)
     assert isinstance(survey, PythonSurvey)
     _check_room(code, survey, path, destination)
-    _check(code, survey, path)
+    _check_own_name(code, path)
     moves = {old: destination + old[len(path) :] for old in (path, *survey.companions(path))}
     files: dict[str, bytes | None] = dict.fromkeys(moves)
     files |= {new: _rebased(code, old, new) for old, new in moves.items()}
@@ -54,32 +50,13 @@ def _check_room(code: Codebase, survey: PythonSurvey, path: str, destination: st
         raise CannotEditError(f"`{package}` already has something called `{stem(destination)}`")
 
 
-def _check(code: Codebase, survey: PythonSurvey, path: str) -> None:
-    facts, outline = code.facts[path], code.outline(path)
-    if reason := code.entry_points.get(path):
-        raise CannotEditError(f"`{path}` is an entry point: {reason}")
-    if loader := next((other for other in code.paths if path in code.links(other).reached), None):
-        raise CannotEditError(f"`{loader}` may load `{path}` by a computed name")
-    if star := next((edge for edge in code.importers(path) if edge.via.name == EVERYTHING and not edge.name), None):
-        raise CannotEditError(f"`{star.source}` has `{path}` from a star import of its package")
-    uses = (use for statement in outline.statements for use in statement.references if use.via is None)
-    harmless = {"__doc__", "__name__"} if _only_names_its_logger(code, path) else {"__doc__"}
-    if own := next((use.name for use in uses if use.name in known.OWN_MODULE - harmless), None):
+def _check_own_name(code: Codebase, path: str) -> None:
+    text = code.snapshot.text(path)
+    harmless = {"__doc__", "__name__"} if text.count("__name__") == text.count("getLogger(__name__)") else {"__doc__"}
+    if own := next(
+        (use.name for use in code.references(path) if not use.via and use.name in known.OWN_MODULE - harmless), ""
+    ):
         raise CannotEditError(f"`{path}` uses `{own}`, which would change")
-    if named := next((each for each in facts.definitions if each.kind == "function" and not each.inert), None):
-        raise CannotEditError(f"the decorator of `{named.name}` may register it under its module's name")
-    if known_to := next((each for each in facts.definitions if is_registered(code, Symbol(path, each.name))), None):
-        raise CannotEditError(f"a base class may register `{known_to.name}` under its module's name")
-    if survey.is_public(path) and path in LoadOrder(code).of(survey.loads_first(path)):
-        raise CannotEditError(f"users may reach `{path}` as an attribute, since importing its package loads it")
-    habits = habits_of(code)
-    stores = survey.stores_names() or (habits.holders("__module__") and "__module__")
-    storable = (each.kind == "class" or habits.handlers(each.name) for each in facts.definitions)
-    if stores and not survey.is_public(path) and (any(storable) or any(each.reexported for each in facts.imports)):
-        raise CannotEditError(f"the project uses `{stores}`, and stored objects would name `{path}`")
-    for package in survey.loads_first(path)[-1:]:
-        if takers := Reliance(code, package).takers(stem(path)):
-            raise CannotEditError(f"`{takers[0]}` reaches `{path}` as an attribute of its package")
 
 
 def _check_strings(code: Codebase, path: str, name: str) -> None:
@@ -93,14 +70,6 @@ def _check_strings(code: Codebase, path: str, name: str) -> None:
         has_package = not {package, f"{package}.", package.rpartition(".")[2]}.isdisjoint(facts.strings)
         if is_key or is_bare or (has_package and piece.search(code.snapshot.text(other))):
             raise CannotEditError(f"a string in `{other}` may or may not name the module `{name}`")
-
-
-def _only_names_its_logger(code: Codebase, path: str) -> bool:
-    """A logger's name shows only where logging is set up, which a library leaves to its users."""
-    text = code.snapshot.text(path)
-    is_set_up = any(habits_of(code).holders(word, tests=True) for word in known.LOGGING_SET_UP)
-    only = text.count("__name__") == text.count("getLogger(__name__)")
-    return only and not is_set_up and not code.survey(path).is_library(path)
 
 
 def _rebased(code: Codebase, old: str, new: str) -> bytes:

@@ -17,7 +17,6 @@ from ndx.languages.python.imports import Site
 from ndx.languages.python.module import Module
 from ndx.languages.python.syntax import IMPORT_STATEMENTS
 from ndx.languages.python.top_level import bound_by
-from ndx.languages.reliance import Reliance
 from ndx.model.patch import Symbol
 
 
@@ -102,24 +101,23 @@ def remove_orphans(file: File, before: Module, gone: Collection[Node], orphans: 
         file.text = spans.respace_after_imports(file.module)
 
 
-def leave_behind(file: File, statements: list[Node], homes: dict[str, Symbol], keep_all: bool = True) -> None:
+def leave_behind(file: File, statements: list[Node], homes: dict[str, Symbol], offered: IsOffered) -> None:
     """Replace definitions by imports of those that anyone may still look for here."""
-    module, reliance = file.module, Reliance(file.code, file.path)
-    listed, public = file.code.facts[file.path].listed, file.code.survey(file.path).public_names(file.path)
+    module, listed = file.module, file.code.facts[file.path].listed
+    is_library = file.code.survey(file.path).is_public(file.path)
     used = {use.chain[0] for use, site in module.global_uses if site is None and not is_inside(use.start, statements)}
     imports = []
     for name, home in homes.items():
-        # Pickles and other people's code hold on to a class or a public name by its old path.
-        is_class = file.code.definitions(Symbol(file.path, name))[0].kind == "class"
-        lasting = keep_all and (is_class or not name.startswith("_") or name.endswith("__"))
-        offered = reliance.is_offered(name)
-        if name in used or offered or lasting:
+        if (is_offered := offered(Symbol(file.path, name))) or name in used:
             wanted = file.style.import_of(home, name)
-            checked = name in public or (offered and file.style.checks_types)
-            stored = is_class and file.code.survey(file.path).stores_names()
-            explicit = name not in listed and (checked or stored or name not in used)
-            imports.append(file.style.passing_on(wanted, name in used) if explicit else wanted)
-    orphans = orphaned_imports(file, statements, lambda symbol: reliance.is_offered(symbol.name))
+            # A linter or a type checker has to be told that the name is there for others.
+            is_class = file.code.definitions(Symbol(file.path, name))[0].kind == "class"
+            is_checked = (
+                (is_library and not name.startswith("_")) or file.style.checks_types or (is_class and not is_library)
+            )
+            is_explicit = is_offered and name not in listed and (is_checked or name not in used)
+            imports.append(file.style.passing_on(wanted, name in used) if is_explicit else wanted)
+    orphans = orphaned_imports(file, statements, offered)
     file.text = spans.remove(file.text, [spans.block_of(module, node, statements) for node in statements])
     remove_orphans(file, module, statements, orphans)
     for wanted in imports:

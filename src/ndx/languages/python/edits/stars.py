@@ -1,24 +1,21 @@
 """Replaces a star import by the names that it is there for."""
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.editor import CannotEditError
+from ndx.languages.editor import CannotEditError, IsOffered
 from ndx.languages.python.edits.file import File
 from ndx.languages.python.edits.import_lists import Wanted
-from ndx.languages.reliance import Reliance
 from ndx.model.facts import EVERYTHING, Import
 from ndx.model.patch import Symbol
 
 
-def spell_out(file: File, star: Import) -> None:
+def spell_out(file: File, star: Import, offered: IsOffered) -> None:
     """`from m import *` becomes the names that the file uses from `m`."""
     code, path, site = file.code, file.path, file.site(star)
-    edge, reliance = code.edge(path, star), Reliance(code, path)
+    edge = code.edge(path, star)
     is_passed_on = code.survey(path).is_face(path) or any(each.name == EVERYTHING for each in code.importers(path))
     others = [each for each in code.facts[path].imports if each.name == EVERYTHING and each != star]
-    if edge is None or others or is_passed_on or site.branches or code.facts[path].reflects or reliance.browser:
+    if edge is None or others or is_passed_on or site.branches:
         raise CannotEditError(f"it is not plain what `{path}` has from the star import on line {star.line}")
-    if reliance.is_named_whole:
-        raise CannotEditError(f"`{path}` is named in a string or a config file, so any of its names may be read")
     facts, top = code.facts[edge.target], file.module.scopes.module
     if code.survey(edge.target).is_face(edge.target) or any(each.name == EVERYTHING for each in facts.imports):
         raise CannotEditError(f"it is not plain what a star import of `{edge.target}` gives")
@@ -29,7 +26,7 @@ def spell_out(file: File, star: Import) -> None:
     unbound -= {*top.bound, *top.imports}
     twice = given.intersection([*top.bound, *top.imports])
     rivals = {name for name in twice if not _is_same(code, path, edge.target, name)}
-    taken = {name for name in given - unbound if name not in top.imports and reliance.is_offered(name)}
+    taken = {name for name in given - unbound if name not in top.imports and offered(Symbol(path, name))}
     if rivals or taken or not given & unbound:
         raise CannotEditError(f"the star import on line {star.line} of `{path}` does more than bring in names")
     find = file.tracker(star)

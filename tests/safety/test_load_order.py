@@ -1,8 +1,16 @@
 import pytest
 
-from ndx.execute.gate.load_order import check_load_order
 from ndx.model.patch import Patch
+from ndx.model.patch import Refusal
+from ndx.safety.review import review
 from tests.support.code import codebase
+
+
+def refusal_of(code, patch):
+    """Also where only a test could settle it."""
+    found = review(code, code.after(patch), patch)
+    return found if isinstance(found, Refusal) else next(iter(found), None)
+
 
 FILES = {
     "main.py": "import hub\nif __name__ == '__main__':\n    hub.go()\n",
@@ -31,14 +39,14 @@ FILES = {
 )
 def test_work_on_load_still_happens_no_sooner_and_in_order(before, after, reason):
     code, patch = codebase(FILES | {"hub.py": before}), Patch({"hub.py": after.encode()})
-    refusal = check_load_order(code, code.after(patch), patch)
+    refusal = refusal_of(code, patch)
     assert reason in refusal.reason if reason else refusal is None
 
 
 def test_a_cycle_that_loads_in_one_order_only_keeps_that_order():
     files = {"a.py": "A = 1\nfrom b import B", "b.py": "import c\nB = 1", "c.py": "from a import A"}
     code, patch = codebase(files), Patch({"a.py": b"from b import B\nA = 1"})
-    reason = check_load_order(code, code.after(patch), patch).reason
+    reason = refusal_of(code, patch).reason
     assert reason == "With `a.py` loaded first, `c.py` would need `A` before `a.py` has it."
 
 
@@ -47,14 +55,14 @@ def test_a_librarys_submodule_stays_an_attribute_of_its_package():
         {"kit/__init__.py": "from . import a", "kit/a.py": "from . import b", "kit/b.py": ""}, kind="library"
     )
     patch = Patch({"kit/a.py": b""})
-    assert "no longer be an attribute" in check_load_order(code, code.after(patch), patch).reason
+    assert "no longer be an attribute" in refusal_of(code, patch).reason
 
 
 def test_a_loader_that_takes_a_name_from_a_package_does_not_list_it():
     loader = "import pkgutil\nfrom shop.forms import Form\ndef find(path):\n    return pkgutil.iter_modules(path)\n"
     code = codebase({"shop/__init__.py": "", "shop/find.py": loader, "shop/forms/__init__.py": "Form = 1\n"})
     patch = Patch({"shop/forms/fields.py": b"X = 1\n"})
-    assert check_load_order(code, code.after(patch), patch) is None
+    assert refusal_of(code, patch) is None
 
 
 @pytest.mark.parametrize(("face", "refused"), [("", True), ("from . import _hooks\n", False)])
@@ -67,7 +75,7 @@ def test_a_private_module_of_a_library_is_loaded_only_by_way_of_a_public_one(fac
         "shop/cart.py": f"{face}from . import _inner\n",
     }
     code, patch = codebase(files, kind="library"), Patch({"shop/_inner.py": b""})
-    assert bool(check_load_order(code, code.after(patch), patch)) == refused
+    assert bool(refusal_of(code, patch)) == refused
 
 
 LOGS = "import logging\nlog = logging.getLogger(__name__)\n"
@@ -76,17 +84,17 @@ LOGS = "import logging\nlog = logging.getLogger(__name__)\n"
 @pytest.mark.parametrize(
     ("set_up", "late", "reason"),
     [
-        ("logging.config.dictConfig({})", LOGS, "may then disable it"),
+        ("logging.config.dictConfig({})", LOGS, "reads the state of the process"),
         ("logging.config.dictConfig({'disable_existing_loggers': False})", LOGS, ""),
-        ("os.chdir('site')", "import os\nHERE = os.path.abspath('.')\n", "changes what that may read"),
-        ("sys.stdout = None", "import sys\ndef show(out=sys.stdout): ...\n", "changes"),
+        ("os.chdir('site')", "import os\nHERE = os.path.abspath('.')\n", "reads the state of the process"),
+        ("sys.stdout = None", "import sys\ndef show(out=sys.stdout): ...\n", "reads the state of the process"),
         ("os.chdir('site')", LOGS, ""),
     ],
 )
 def test_a_module_is_not_loaded_before_the_set_up_that_it_comes_after(set_up, late, reason):
     hub = f"import logging.config, os, sys\ndef go():\n    {set_up}\n    import late\n"
     code, patch = codebase(FILES | {"hub.py": hub, "late.py": late}), Patch({"hub.py": f"import late\n{hub}".encode()})
-    refusal = check_load_order(code, code.after(patch), patch)
+    refusal = refusal_of(code, patch)
     assert reason in refusal.reason if reason else refusal is None
 
 
@@ -100,4 +108,4 @@ def test_a_module_is_not_loaded_before_the_set_up_that_it_comes_after(set_up, la
 )
 def test_a_program_does_not_miss_the_declaration_of_tests(tests, is_missed):
     code, patch = codebase(FILES | {"hub.py": "import conftest", "conftest.py": tests}), Patch({"hub.py": b""})
-    assert bool(check_load_order(code, code.after(patch), patch)) == is_missed
+    assert bool(refusal_of(code, patch)) == is_missed

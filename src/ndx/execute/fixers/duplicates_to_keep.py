@@ -1,29 +1,31 @@
 """Which of several identical functions could stay for all of them, and where else they could share one."""
 
 import posixpath
-from collections.abc import Callable, Collection, Sequence
+import re
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from ndx.analyze.graph import Graph, reachable
-from ndx.analyze.liveness.mentions import Mentions
 from ndx.analyze.naming import is_foundation
 from ndx.languages.codebase import Codebase
 from ndx.languages.editor import CannotEditError
-from ndx.languages.load_order import outside_packages
 from ndx.model.patch import Symbol
-from ndx.model.paths import ending, folder_of, is_under
+from ndx.model.paths import ending, folder_of
+from ndx.safety.reflection import packages_of
+from ndx.safety.shipping import is_packaged_with, may_ship_apart
 
 _MOST_LINES_LOADED = 1000
+_DOCUMENTATION = re.compile(r"""\A.*\*/\s*\n|:[ \t]*\n\s*[rR]?(\"\"\"|''')""")
 
 
-class Keepers:
+class DuplicatesToKeep:
     """Each list has the most natural first. Raises `CannotEditError` if the copies have to stay apart."""
 
     def __init__(self, code: Codebase, copies: Sequence[Symbol], candidates: Sequence[Symbol]) -> None:
         self._code, self._copies = code, copies
         self._imports = {path: {edge.target for edge in code.imports(path) if edge.runs} for path in code.paths}
-        self.ranked = self._for_all(sorted(candidates, key=self._rank), partial(_ships_with, code, self._imports))
-        if not self.ranked or any(_stands_alone(code, copy.path, self._others(copy)) for copy in copies):
+        self.ranked = self._for_all(sorted(candidates, key=self._rank), partial(is_packaged_with, code))
+        if not self.ranked or any(may_ship_apart(code, copy.path, self._others(copy)) for copy in copies):
             raise CannotEditError("the copies may be installed or deployed apart")
         self.safe = self._for_all(self.ranked, self._may_import)
         self.imported = self._for_all(self.safe, lambda path, kept: kept in self._imports[path])
@@ -44,33 +46,18 @@ class Keepers:
     def _may_import(self, path: str, kept: str) -> bool:
         return self._code.role(kept) == "source" and path not in reachable(self._imports, [kept])
 
-    def _rank(self, kept: Symbol) -> tuple[int, bool, str, int]:
-        """The copy that the other files import already is the natural one to keep."""
+    def _rank(self, kept: Symbol) -> tuple[bool, int, bool, str, int]:
+        """The documented copy is the one to keep, and else the one that the other files import already."""
         definition, others = self._code.definitions(kept)[0], self._others(kept)
         users = sum(kept.path in self._imports[path] for path in others)
-        return -users, bool(others) and not definition.exported, kept.path, definition.line
+        is_private = bool(others) and not definition.exported
+        return not is_documented(self._code, kept), -users, is_private, kept.path, definition.line
 
 
-def _ships_with(code: Codebase, imports: Graph, path: str, target: str) -> bool:
-    """A library may leave some of its top-level packages out, so it gets no new dependency between two of them."""
-
-    def top(file: str) -> tuple[str, ...]:
-        return code.survey(file).loads_first(file)[:1] or (file,) * code.survey(file).is_face(file)
-
-    if not code.survey(path).is_library(path) or top(path) == top(target):
-        return True
-    return any(top(to) == top(target) for source in imports if top(source) == top(path) for to in imports[source])
-
-
-def _stands_alone(code: Codebase, path: str, others: Collection[str]) -> bool:
-    """A program or a folder that needs nothing else, and that a Dockerfile or the like names, may be copied alone."""
-    references, folder = Mentions.of(code).references, folder_of(path)
-    if code.role(path) == "script" and not code.imports(path) and path in references:
-        return True
-    inside = {each for each in code.paths if is_under(each, folder)}
-    edges = (edge for each in inside for edge in (*code.imports(each), *code.importers(each)))
-    is_closed = all(code.role(edge.source) == "test" or {edge.source, edge.target} <= inside for edge in edges)
-    return is_closed and inside.isdisjoint(others) and any(is_under(f"{each}/", folder) for each in references)
+def is_documented(code: Codebase, function: Symbol) -> bool:
+    definition = code.definitions(function)[0]
+    lines = code.snapshot.lines(function.path)[max(definition.line - 2, 0) : definition.end_line]
+    return bool(_DOCUMENTATION.search("\n".join(lines)))
 
 
 def _depends_on_folder(imports: Graph, path: str, target: str) -> bool:
@@ -105,5 +92,6 @@ def _toolbox_folders(code: Codebase, path: str) -> set[str]:
 def _is_light(code: Codebase, imports: Graph, path: str, target: str) -> bool:
     """A copy may be there precisely to keep two parts apart, such as a full and a small build."""
     extra = reachable(imports, [target]) - reachable(imports, [path])
-    is_installed = outside_packages(code, extra) <= outside_packages(code, reachable(imports, [path]))
+    known = {package for each in reachable(imports, [path]) for package in packages_of(code, each)}
+    is_installed = all(packages_of(code, each) <= known for each in extra)
     return is_installed and sum(code.facts[each].lines for each in extra) <= _MOST_LINES_LOADED

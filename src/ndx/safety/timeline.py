@@ -1,0 +1,157 @@
+"""The top-level statements that run when some files are loaded, in order, under names that a patch does not change."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from ndx.languages.codebase import Codebase
+from ndx.languages.lowering import is_python, steps_of
+from ndx.model.facts import Import
+from ndx.model.patch import Patch, Symbol
+from ndx.model.paths import folder_of
+from ndx.safety.bindings import is_rebound
+from ndx.safety.footprint import ANY, SURROUNDINGS, Footprint, State
+from ndx.safety.moves import is_merged
+from ndx.safety.purity import loading_of
+
+_STYLE_SHEET = re.compile(r"\.(s?css|sass|less|styl)$")
+_STYLES = State(Symbol("", "the style sheets"), ANY)
+_END = 1 << 30
+
+
+class Event(NamedTuple):
+    """Some lines of a file as it is before the patch; with no path, the first import of an outside module."""
+
+    path: str
+    line: int = 0
+    end_line: int = 0
+    specifier: str = ""
+
+
+class Work(NamedTuple):
+    path: str
+    line: int
+    names: tuple[str, ...]
+    footprint: Footprint
+
+
+class Timeline:
+    """Of the codebase before a patch, or of the one after it."""
+
+    def __init__(self, before: Codebase, code: Codebase, patch: Patch) -> None:
+        self._before, self._code, self._patch = before, code, patch
+        self._old_symbol = {new: old for old, new in patch.moved_symbols.items() if not is_merged(before, new)}
+        self._old_path = {new: old for old, new in patch.moved_files.items()}
+        self._agenda = cache(self._agenda_of)
+
+    def of(self, starts: Sequence[str]) -> list[Event]:
+        events: list[Event] = []
+        seen: set[str] = set()
+        paths = (start if self._code is self._before else self._patch.moved_files.get(start, start) for start in starts)
+        stack: list[Iterator[Event | str]] = [(step for path in paths for step in self._route(path))]
+        while stack:
+            for item in stack[-1]:
+                if isinstance(item, Event):
+                    events.append(item)
+                elif item not in seen:
+                    seen.add(item)
+                    stack.append(iter(self._agenda(item)))
+                    break
+            else:
+                stack.pop()
+        return list(dict.fromkeys(events))
+
+    def _route(self, path: str) -> tuple[str, ...]:
+        return (*self._code.survey(path).loads_first(path), path) if path in self._code.facts else ()
+
+    def _agenda_of(self, path: str) -> list[Event | str]:
+        """Its own events, and the files that it loads."""
+        code = self._code
+        targets = {edge.via: edge for edge in reversed(code.imports(path))}
+        timed: list[tuple[int, Event | str]] = []
+        for binding in (each for each in code.facts[path].imports if each.kind != "lazy"):
+            if edge := targets.get(binding):
+                timed += [
+                    (self._line(path, binding), each) for each in self._route(edge.target) if edge.kind == "eager"
+                ]
+            elif binding.kind == "eager" and not binding.erasure and (event := self._outside(path, binding)):
+                timed.append((self._line(path, binding), event))
+        breaks = sorted({0, *(line for line, _ in timed)})
+        timed.append((breaks[-1], Event(self._old_path.get(path, path))))
+        if path in self._patch.files:
+            timed += self._statements(path)
+        else:
+            timed += [
+                (start, Event(path, start, end))
+                for start, end in zip(breaks, [*breaks[1:], _END], strict=True)
+                if end > start + 1
+            ]
+        return [item for _, item in sorted(timed, key=lambda each: each[0])]
+
+    def _line(self, path: str, binding: Import) -> int:
+        """An ES module's imports all come first, wherever they stand."""
+        text = "" if is_python(path) else self._code.snapshot.lines(path)[binding.line - 1].lstrip()
+        return 0 if text.startswith(("import", "export ")) else binding.line
+
+    def _outside(self, path: str, binding: Import) -> Event | None:
+        specifier, is_bare = binding.specifier, not (binding.local or binding.name or binding.dynamic)
+        if not specifier.startswith("."):
+            is_standard = self._code.survey(path).is_standard(specifier)
+            return (
+                None
+                if is_standard
+                else Event(
+                    "", int(is_bare or ("/" in specifier and bool(_STYLE_SHEET.search(specifier)))), 0, specifier
+                )
+            )
+        file = posixpath.normpath(posixpath.join(folder_of(path), specifier))
+        return Event("", 1, 0, self._old_path.get(file, file)) if is_bare or _STYLE_SHEET.search(specifier) else None
+
+    def _statements(self, path: str) -> Iterator[tuple[int, Event]]:
+        """Each under the lines that it had. What the patch adds has none, and is left out."""
+        counts: Counter[Symbol] = Counter()
+        for step in steps_of(self._code, path):
+            symbol = Symbol(path, next(iter(step.names), ""))
+            if self._code is not self._before:
+                symbol = self._old_symbol.get(symbol) or Symbol(
+                    self._patch.origin(path, self._before.facts), symbol.name
+                )
+            known = steps_of(self._before, symbol.path) if symbol.path in self._before.facts else ()
+            alike = [each for each in known if symbol.name in (each.names or ("",))]
+            for old in alike[counts[symbol] :][:1]:
+                yield step.line, Event(symbol.path, old.line, old.line + 1)
+            counts[symbol] += 1
+
+
+def work_of(code: Codebase, event: Event) -> list[Work]:
+    """What of the event is not wholly independent of time."""
+    if not event.path:
+        changed = _STYLES if _STYLE_SHEET.search(event.specifier) else SURROUNDINGS
+        footprint = Footprint(writes={changed} if event.line else set(), uses_packages=True)
+        return [Work(event.specifier, 0, (), footprint)]
+    if event.path not in code.facts:
+        return []
+    if not event.end_line:
+        return [
+            Work(event.path, line, (), Footprint(reads={State(origin)}))
+            for line, origin in copies_of_rebound(code, event.path)
+        ]
+    steps = (step for step in steps_of(code, event.path) if event.line <= step.line < event.end_line)
+    works = (Work(event.path, step.line, step.names, loading_of(code).footprint(event.path, step)) for step in steps)
+    return [work for work in works if not work.footprint.is_empty]
+
+
+def copies_of_rebound(code: Codebase, path: str) -> Iterator[tuple[int, Symbol]]:
+    """`from state import db` takes the value that it has just then."""
+    for edge in code.imports(path):
+        if edge.kind == "eager" and edge.name and code.survey(path).copies_on_import(edge.via):
+            origin = code.origin(Symbol(edge.target, edge.name))
+            if (
+                origin
+                and any(each.kind == "variable" for each in code.definitions(origin))
+                and is_rebound(code, origin)
+            ):
+                yield edge.via.line, origin
