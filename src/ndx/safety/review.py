@@ -34,7 +34,9 @@ def review(before: Codebase, after: Codebase, patch: Patch) -> Refusal | tuple[D
 
 
 def _removal_concerns(before: Codebase, after: Codebase, patch: Patch) -> Iterator[Refusal]:
-    for path, name in sorted(each for each in patch.removed_symbols if each.path in after.facts):
+    for path, name in sorted(
+        each for each in patch.removed_symbols if each.path in after.facts.keys() - patch.removed_tests
+    ):
         owner = Symbol(path, name.partition(".")[0])
         if after.definitions(owner):  # a member goes, or only an export
             if _traces(before, owner) != _traces(after, owner):

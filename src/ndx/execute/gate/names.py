@@ -92,6 +92,10 @@ class _Names:
     def _is_cut_down(self, owner: Symbol) -> bool:
         """A class that loses a member; the top level of a file that loses an export or a test."""
         path, name = owner
+        if name == "__all__":
+            return bool(self._patch.removed_symbols) or len(self._after.facts[path].listed) < len(
+                self._before.facts[path].listed
+            )
         if name:
             return any(each.path == path and each.name.startswith(f"{name}.") for each in self._patch.removed_symbols)
         old, new = (
