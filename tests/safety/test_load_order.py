@@ -1,7 +1,6 @@
 import pytest
 
-from ndx.model.patch import Patch
-from ndx.model.patch import Refusal
+from ndx.model.patch import Patch, Refusal
 from ndx.safety.review import review
 from tests.support.code import codebase
 
