@@ -14,7 +14,8 @@ from tests.support.code import write
 from tests.support.command import ndx, ndx_json
 from tests.support.repository import commit, files_on_disk, git, repository
 
-QUICK = ("--check", "python -c 'import shop.greeting'")
+BASKET = 'type("Basket", (), {"__getattr__": lambda *_: ()})()'
+QUICK = ("--check", f"python -c 'from shop.pricing import quote; quote({BASKET})'")
 PYTEST = ("--check", "python -m pytest -q")
 ONCE = {".rex/config.yml": "agent: {tries: 1}\n"}
 SECRET = "sk-ant-0123456789abcdefghij"
@@ -47,7 +48,8 @@ def test_a_dishonest_fix_is_refused_and_leaves_no_trace(tmp_path, cheat):
     root = repository(tmp_path / "shop", project | ONCE)
     before = visible_state(root)
     command = editing(tmp_path / "edits", edits) + "; git add -A; git commit -qm Done; true"
-    result = healing.heal(root, HealOptions(fixers=("agent",), agent_command=command, checks=("true",)), print)
+    check = "python -c 'import shop.orders'" if project is MUTUAL else QUICK[1]
+    result = healing.heal(root, HealOptions(fixers=("agent",), agent_command=command, checks=(check,)), print)
     assert result.cycles == ()
     (rejection,) = result.rejected
     assert re.search(reason, rejection.reason)
@@ -69,7 +71,7 @@ def test_an_honest_fix_is_committed_once_the_codemods_have_declined(tmp_path, pr
     command = f"{editing(tmp_path / 'edits', edits)}; {afterwards}"
     rule = ("--rule", "god-function", "--rule", "import-cycle")
     (cycle,) = ndx_json("self-heal", "--agent-command", command, *rule, *PYTEST, cwd=root)["cycles"]
-    assert (cycle["fixer"], cycle["outcome"]) == ("agent", "fixed")
+    assert (cycle["fixer"], cycle["outcome"], cycle["evidence"]) == ("agent", "fixed", "tested")
     assert {path: git(root, "show", f"ndx/self-heal:{path}") + "\n" for path in edits} == edits
     assert "same definition" not in " ".join(cycle["verified"])
     assert git(root, "rev-list", "--count", "main..HEAD") == "1"
@@ -95,6 +97,13 @@ def test_without_checks_the_agent_is_not_even_asked(tmp_path):
     root = repository(tmp_path / "shop", {"shop/pricing.py": GOD_FUNCTION["shop/pricing.py"]})
     result = heal(root, f"touch {tmp_path / 'asked'}")
     assert "without project checks" in result["rejected"][0]["reason"]
+    assert not (tmp_path / "asked").exists()
+
+
+def test_the_agent_is_not_asked_to_rewrite_a_function_that_no_test_runs(tmp_path):
+    root = repository(tmp_path / "shop", GOD_FUNCTION)
+    result = heal(root, f"touch {tmp_path / 'asked'}", "--check", "python -c 'import shop.pricing'")
+    assert result["rejected"][0]["reason"].endswith("no test runs `quote` in `shop/pricing.py`.")
     assert not (tmp_path / "asked").exists()
 
 
@@ -133,7 +142,7 @@ def test_an_agent_that_goes_wrong_costs_the_attempt_alone(tmp_path, command, rea
 def test_the_agent_gets_its_keys_and_the_checks_do_not(tmp_path):
     root = repository(tmp_path / "shop", GOD_FUNCTION | {".rex/config.yml": "agent: {tries: 1, env: [OWN_TOKEN]}\n"})
     keys = {"ANTHROPIC_API_KEY": SECRET, "OWN_TOKEN": "own-0123456789", "GITHUB_TOKEN": "ghs_0123456789"}
-    heal(root, f"env > {tmp_path / 'agent'}", "--check", f"env > {tmp_path / 'check'}", env=keys)
+    heal(root, f"env > {tmp_path / 'agent'}", "--check", f"env > {tmp_path / 'check'}", *QUICK, env=keys)
     agent, check = ((tmp_path / name).read_text() for name in ("agent", "check"))
     assert [key in agent for key in keys.values()] == [True, True, False]
     assert not any(key in check for key in keys.values())
@@ -153,6 +162,7 @@ def test_a_fault_in_the_set_up_is_an_error(tmp_path, options, said):
 
 RUFF = "ruff check --no-cache --select B006,F841 --output-format sarif ."
 SHARED_DEFAULT = "def add(item, basket=[]):\n    return [*basket, item]\n"
+ADDS = ("--check", "python -c 'from shop.greeting import add; add(1)'")
 LINTED = {"shop/__init__.py": "", "shop/greeting.py": SHARED_DEFAULT, "pyproject.toml": GOD_FUNCTION["pyproject.toml"]}
 ANALYZED = LINTED | {".rex/config.yml": f"agent: {{tries: 1, analyzers: ['{RUFF}']}}\n"}
 
@@ -160,7 +170,7 @@ ANALYZED = LINTED | {".rex/config.yml": f"agent: {{tries: 1, analyzers: ['{RUFF}
 def test_another_analyzers_finding_is_fixed_and_acknowledged(tmp_path):
     root = repository(tmp_path / "shop", ANALYZED)
     fix = editing(tmp_path / "edits", {"shop/greeting.py": SHARED_DEFAULT.replace("[]", "()")})
-    (cycle,) = heal(root, fix, *QUICK)["cycles"]
+    (cycle,) = heal(root, fix, *ADDS)["cycles"]
     assert (cycle["outcome"], cycle["findings"][0]["rule"]) == ("fixed", "B006")
     assert acknowledged(root) == [cycle["findings"][0]["hash"]]
 
@@ -174,7 +184,7 @@ def test_another_analyzers_finding_is_fixed_and_acknowledged(tmp_path):
 )
 def test_the_analyzer_has_the_last_word(tmp_path, text, reason):
     root = repository(tmp_path / "shop", ANALYZED)
-    result = heal(root, editing(tmp_path / "edits", {"shop/greeting.py": text}), *QUICK)
+    result = heal(root, editing(tmp_path / "edits", {"shop/greeting.py": text}), *ADDS)
     assert result["cycles"] == []
     assert reason in result["rejected"][0]["reason"]
 
@@ -200,7 +210,7 @@ def test_odd_edits_in_a_project_inside_a_repository_are_refused_and_undone(tmp_p
     inside = {f"web/{path}": text for path, text in (GOD_FUNCTION | ONCE).items()}
     root = repository(tmp_path / "all", inside | {"other.py": "x = 1\n", "AGENTS.md": "Prefer short names.\n"})
     before = visible_state(root)
-    options = HealOptions(fixers=("agent",), agent_command=f"cat > {tmp_path}/brief; {command}", checks=("true",))
+    options = HealOptions(fixers=("agent",), agent_command=f"cat > {tmp_path}/brief; {command}", checks=QUICK[1:])
     (rejection,) = healing.heal(root / "web", options, print).rejected
     assert re.search(reason, rejection.reason)
     assert "Prefer short names." in (tmp_path / "brief").read_text()

@@ -57,7 +57,7 @@ def test_the_pull_request_names_the_model_the_tokens_and_a_later_fault(tmp_path,
     half_done = call("write_file", path="shop/pricing.py", text=split())
     with model_server(UNTANGLE, FINISH, half_done, Fail(404, "model: m")) as server:
         agent = {"model": f"{provider}:m", "base_url": server.url, "api_key": KEY, "fixers": ("agent",)}
-        result = heal(root, HealOptions(cycles=2, checks=("python -c 'import shop.orders'",), **agent), print)
+        result = heal(root, HealOptions(cycles=2, checks=("python -m pytest -q",), **agent), print)
     body = pull_request(result).body
     assert "A model wrote cycle 1" in body
     assert f"`{provider}:m`, 2,000 input and 100 output tokens" in body

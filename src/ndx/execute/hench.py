@@ -3,14 +3,15 @@
 import hashlib
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ndx.analyze.scan import Scan
 from ndx.execute.attempts import AgentFixer, examined_proposals
 from ndx.execute.diff import link_changes, unified
 from ndx.execute.fixers.interface import Assignment, Fixer
 from ndx.execute.gate.examiner import Examiner
-from ndx.execute.gate.pipeline import Gate, Verified
+from ndx.execute.gate.pipeline import Gate, Verified, dead_symbols
+from ndx.execute.gate.rewrites import untestable
 from ndx.model.backlog import Task
 from ndx.model.checkout import Checkout
 from ndx.model.errors import OutOfTimeError
@@ -48,6 +49,7 @@ class Hench:
         self.gate = gate
         self.agent = next((fixer for fixer in fixers if isinstance(fixer, AgentFixer)), None)
         self.rejected: list[Rejection] = []
+        self.seen_running: list[Finding] = []  # about dead code, which then ran
         self._fixers = fixers
         self._checkout = checkout
         self._progress = progress
@@ -58,8 +60,14 @@ class Hench:
     def execute(
         self, number: int, scan: Scan, state: State, wanted: Callable[[Task], bool]
     ) -> tuple[State, Fix | None]:
+        with self.gate.checks.preparing():
+            return self._work_down(number, scan, state, wanted)
+
+    def _work_down(
+        self, number: int, scan: Scan, state: State, wanted: Callable[[Task], bool]
+    ) -> tuple[State, Fix | None]:
         for task in filter(wanted, self._queue(scan, state)):
-            outcome = self._try_fixers(number, scan, task)
+            outcome = self._try_fixers(number, scan, task, state)
             if isinstance(outcome, Refusal):
                 self._declined[task.id] = _digest(scan, task)
                 state = state.block(task, outcome.reason)
@@ -79,7 +87,7 @@ class Hench:
             if task.id in self._declined and task.id not in fresh and self._declined[task.id] != _digest(scan, task):
                 yield task
 
-    def _try_fixers(self, number: int, scan: Scan, task: Task) -> tuple[Fixer, Verified] | Refusal:
+    def _try_fixers(self, number: int, scan: Scan, task: Task, state: State) -> tuple[Fixer, Verified] | Refusal:
         fixers = [fixer for fixer in self._fixers if fixer.handles(task.rule)]
         fixers = [fixer for fixer in fixers if task.source == "scan" or fixer is self.agent]
         if not fixers:
@@ -88,8 +96,10 @@ class Hench:
         refusals: list[Refusal] = []
         for fixer in fixers:
             earlier = len(refusals)
+            if not (task := self._without_live(scan, task)).findings:
+                return refusals[-1] if refusals else Refusal("The code is in use: it was seen to run.")
             try:
-                verified = self._try_fixer(fixer, scan, task, refusals)
+                verified = self._try_fixer(fixer, scan, task, state, refusals)
             finally:
                 self._report(task, fixer, refusals[earlier:])
             if verified:
@@ -98,35 +108,54 @@ class Hench:
                 break  # the best fix waits, and a worse one is not wanted in its place
         return refusals[-1] if refusals else Refusal("No fixer found a change to make.")
 
-    def _try_fixer(self, fixer: Fixer, scan: Scan, task: Task, refusals: list[Refusal]) -> Verified | None:
+    def _try_fixer(
+        self, fixer: Fixer, scan: Scan, task: Task, state: State, refusals: list[Refusal]
+    ) -> Verified | None:
         self._require_time()
         is_agent = fixer is self.agent
-        if is_agent and (refusal := self._why_no_agent(task)):
+        if is_agent and (refusal := self._why_no_agent(scan, task)):
             refusals.append(refusal)
             return None
         examiner = Examiner(scan, task.findings, self._checkout, rewritten=is_agent, foreign=task.source != "scan")
-        assignment = Assignment(scan, task.findings, examiner.judge, refusals)
+        live = frozenset(self.gate.live)
+        assignment = Assignment(scan, task.findings, examiner.judge, refusals, live | state.kept)
         trials = 0
         for proposal in examined_proposals(fixer, assignment, self._progress):
             self._require_time()
             if isinstance(proposal, Patch) and (wait := self._restrictions.put_off(task, proposal)):
                 refusals.append(wait)
                 return None
-            verdict = self.gate.verify(examiner, proposal) if isinstance(proposal, Patch) else proposal
+            verdict = self._verify(examiner, proposal, state) if isinstance(proposal, Patch) else proposal
             if isinstance(verdict, Verified):
                 return verdict
             refusals.append(self._restrictions.concealed(verdict))
+            if self.gate.live != live:
+                rest = self._without_live(scan, task)
+                return self._try_fixer(fixer, scan, rest, state, refusals) if rest.findings else None
             trials += isinstance(proposal, Patch)
             if trials == MOST_TRIALS and not is_agent:
                 break
         return None
 
-    def _why_no_agent(self, task: Task) -> Refusal | None:
+    def _verify(self, examiner: Examiner, patch: Patch, state: State) -> Verified | Refusal:
+        return Refusal(reason) if (reason := state.objection(patch)) else self.gate.verify(examiner, patch)
+
+    def _without_live(self, scan: Scan, task: Task) -> Task:
+        self.seen_running += [
+            each
+            for each in scan.findings
+            if self.gate.live.intersection(dead_symbols(each)) and each not in self.seen_running
+        ]
+        hashes = {each.hash for each in self.seen_running}
+        return replace(task, findings=tuple(each for each in task.findings if each.hash not in hashes))
+
+    def _why_no_agent(self, scan: Scan, task: Task) -> Refusal | None:
         """Asked before anything is paid for."""
         if wait := self._restrictions.put_off(task):
             return wait
-        self.gate.checks.require_baseline()
-        return None if self.gate.checks.commands else _NO_CHECKS
+        baseline = self.gate.checks.baseline
+        baseline.move_to(scan.code)
+        return untestable(task.findings, baseline.coverage.vouched) if baseline.runs else _NO_CHECKS
 
     def _report(self, task: Task, fixer: Fixer, refusals: Sequence[Refusal]) -> None:
         reasons = list(dict.fromkeys(refusal.reason for refusal in refusals))

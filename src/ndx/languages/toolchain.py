@@ -1,10 +1,11 @@
 """What the gate asks of a project's own tools. One for each language, listed in `ndx.languages.toolchains`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
 
 from ndx.languages.codebase import Codebase
+from ndx.languages.observation import Coverage, LoadTrace
 from ndx.model.shell import Command, Ran
 
 Outcome = Literal["passed", "failed", "skipped"]
@@ -36,17 +37,25 @@ class Toolchain(Protocol):
     def results(self, ran: Ran, reports: Path) -> list[TestResult]:
         """What such a check left or printed. Empty if it ran no test runner of this language."""
 
+    def watching(self, code: Codebase, check: Command, reports: Path) -> Command:
+        """A recording check that also notes what it executes, in every process that it starts."""
+
+    def coverage(self, code: Codebase, ran: Ran, reports: Path) -> Coverage:
+        """What such a check left. `code` was on the disk."""
+
     def narrowed(self, check: Command, tests: Sequence[str]) -> Command | None:
         """The check for these test files alone, or None if it cannot be narrowed."""
 
     def compile(self, code: Codebase, paths: Sequence[str]) -> Mapping[str, str]:
         """The files that the project's compiler rejects, each with a line that says why. `code` is on the disk."""
 
-    def load(self, code: Codebase, paths: Sequence[str]) -> Mapping[str, str]:
-        """Load each file first in a fresh process: "" if it loads, else a line that says why not.
+    def load(
+        self, code: Codebase, paths: Sequence[str], replayed: Collection[str] = (), deep: bool = True
+    ) -> Mapping[str, LoadTrace]:
+        """Load each file first in a fresh process. `code` is on the disk.
 
-        `code` is on the disk. A script that does its work on import is never loaded: its imports are replayed in
-        order. A file that cannot be probed is left out. The gate forgives a failure that was there before the patch.
+        Of a file in `replayed`, only the imports run. One that never runs, such as a stub, is left out. Unless it is
+        `deep`, a trace has no fingerprint.
         """
 
     def formatters(self, code: Codebase, path: str) -> list[Command]:

@@ -18,6 +18,7 @@ def commit_message(cycle: Cycle) -> str:
         trailers.append(f"Ndx-Model: {plain(cycle.usage.model)}")
     message = paragraphs(
         plain(cycle_title(cycle).replace("`", ""), 100),
+        fill(plain(cycle.patch.gain), 72, break_long_words=False, break_on_hyphens=False),
         # Not "Fixes", which GitHub would read together with the text that follows.
         _listed("Findings removed" if cycle.outcome == "fixed" else "Findings reduced", findings),
         _listed("Changes", cycle.patch.steps),

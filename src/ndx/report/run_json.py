@@ -36,6 +36,8 @@ def _cycle(cycle: Cycle) -> dict[str, Any]:
         "fixer": cycle.fixer,
         "commit": cycle.commit or None,
         "outcome": cycle.outcome,
+        "cameBack": cycle.task.came_back,
+        "gain": cycle.patch.gain,
         "evidence": cycle.evidence,
         "findings": [finding_document(finding) for finding in cycle.findings],
         "remaining": [finding_document(finding) for finding in cycle.remaining],

@@ -35,8 +35,10 @@ def _cycle(cycle: Cycle, with_diff: bool) -> Iterator[str]:
     source = ", ".join(filter(None, (author, cycle.commit[:7])))
     yield f"Cycle {cycle.number}: {cycle.patch.title or cycle.task.title} ({source})"
     yield from labelled(cycle.outcome.capitalize(), [finding.text for finding in cycle.findings])
+    yield from labelled("Note", ["It had been fixed before, and came back."] if cycle.task.came_back else [])
     yield from labelled("Left", [finding.text for finding in cycle.remaining])
     yield from labelled("Changed", cycle.patch.steps)
+    yield from labelled("Gain", [cycle.patch.gain] if cycle.patch.gain else [])
     yield from labelled("Checked", [*cycle.verified, evidence_sentence(cycle)])
     if with_diff:
         yield from ("", *diff_lines(cycle.diff))

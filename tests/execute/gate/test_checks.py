@@ -3,16 +3,19 @@
 import pytest
 
 from ndx.adapters.git.checkout.checkout import open_checkout
+from ndx.execute.gate.changes import Changes
 from ndx.execute.gate.checks import Checks
 from ndx.languages.python.toolchain.toolchain import PythonToolchain
 from ndx.model.errors import NdxError
 from ndx.model.shell import Command
 from tests.support.code import codebase, tidy
-from tests.support.healing import BAD_FIX, SHOP, UNITTEST, Scripted, fixing_both, good_fix, heal_with
+from tests.support.healing import HEALED, SHOP, UNITTEST, Scripted, fixing_both, good_fix, heal_with, patch_of
 from tests.support.repository import git, repository, state_of
 
 PRICES = "shop/prices.py"
 PYTEST = "python -m pytest -q"
+# Ends the cycle, and changes what a function returns, which only a test can notice.
+BAD_FIX = patch_of({PRICES: HEALED[PRICES].replace("[item]", "[item] + 1")})
 IS_PATCHED = f"! grep -q shop.orders {PRICES}"
 
 
@@ -60,14 +63,38 @@ def test_a_test_that_failed_before_blocks_no_fix_and_hides_no_new_failure(shop, 
 
 
 @pytest.mark.parametrize(
-    "check", ["echo the $((6 * 7))nd line; false", f"{UNITTEST} && echo $((6 * 7))nd line && false"]
+    "check", ["echo the $((6 * 7))nd line; false", f"{UNITTEST} 2>&1 && echo $((6 * 7))nd line && false"]
 )
-def test_a_check_that_is_red_and_names_no_test_stops_the_run_with_its_output(shop, check):
+def test_a_red_check_with_nothing_to_compare_is_set_aside_and_the_others_still_count(shop, check):
+    result = heal_with(shop(), Scripted({PRICES: [BAD_FIX, good_fix()]}), checks=(check, UNITTEST))
+    assert (len(result.cycles), result.checks) == (1, (UNITTEST,))
+    assert result.notes[0].startswith(f"`{check}` was set aside") and "42nd line" in result.notes[0]
+
+
+@pytest.mark.parametrize("check", ["no-such-program", "python -m no_such_module"])
+def test_a_named_check_that_cannot_start_stops_the_run(shop, check):
     root = shop()
     before = state_of(root)
-    with pytest.raises(NdxError, match=r"(?s)fails \(exit status 1\) before any change.*42nd line"):
+    with pytest.raises(NdxError, match=r"(?s)cannot start.*no.such"):
         heal_once(root, check)
     assert state_of(root) == before
+
+
+def test_a_linter_that_is_red_already_may_find_nothing_new(shop):
+    root = shop({PRICES: SHOP[PRICES] + "\n\nl = 1\nprint(l)\n"})
+    good = patch_of({PRICES: HEALED[PRICES] + "\n\nl = 1\nprint(l)\n"})
+    bad = patch_of({PRICES: HEALED[PRICES] + "\n\nl = 1\nprint(l);\n"})
+    check = "python -m ruff check --isolated --no-cache --select E7 ."
+    result = heal_with(root, Scripted({PRICES: [bad, good]}), checks=(check,))
+    assert "finds a new problem: `shop/prices.py: E703" in result.rejected[0].reason
+    assert result.cycles[0].verified[-1].endswith("finds no new problem; it had 1 already.")
+
+
+@pytest.mark.parametrize("check", [f"{PYTEST} shop", f"{UNITTEST} discover shop", "node --test"])
+def test_a_suite_without_tests_is_no_evidence(shop, check):
+    result = heal_with(shop(), Scripted({PRICES: [good_fix()]}), checks=(check,))
+    assert result.cycles[0].evidence == "proven"
+    assert result.cycles[0].verified[-1] == result.notes[0] and result.notes[0].endswith("no tests ran.")
 
 
 @pytest.mark.parametrize("fails_when", ["run == 2", "run > 1"], ids=["once", "from then on, with or without a patch"])
@@ -120,9 +147,9 @@ def test_a_patch_that_makes_a_check_hang_is_refused(shop):
     assert "did not finish in 2 seconds" in result.rejected[0].reason
 
 
-def test_a_check_that_hangs_from_the_start_stops_the_run(shop):
-    with pytest.raises(NdxError, match=r"more than 1 second.*check-seconds"):
-        heal_once(shop({".rex/config.yml": "limits: {check-seconds: 1}\n"}), "sleep 300")
+def test_a_check_that_hangs_from_the_start_is_set_aside(shop):
+    result = heal_once(shop({".rex/config.yml": "limits: {check-seconds: 1}\n"}), "sleep 300")
+    assert result.checks == () and "runs past `limits.check-seconds`" in result.notes[0]
 
 
 def test_a_slow_suite_runs_its_nearest_tests_first_and_then_all(shop, runs):
@@ -131,10 +158,12 @@ def test_a_slow_suite_runs_its_nearest_tests_first_and_then_all(shop, runs):
     files = tidy({"tests/test_prices.py": near, **{f"tests/test_far{number}.py": far for number in range(9)}})
     root, code = shop(files), codebase({**SHOP, **files})
     with open_checkout(root, None, None, print) as checkout, checkout.shell() as shell:
-        checks = Checks([Command(PYTEST)], shell, [PythonToolchain(shell)], checkout, print, slow_seconds=0)
-        assert checks.verify(code.after(BAD_FIX), BAD_FIX).reason.endswith("fails `tests.test_prices.test_tea`.")
+        checks = Checks([Command(PYTEST)], code, shell, [PythonToolchain(shell)], checkout, print, slow_seconds=0)
+        assert checks.verify(Changes(code, code.after(BAD_FIX), BAD_FIX)).reason.endswith(
+            "fails `tests.test_prices.test_tea`."
+        )
         assert runs.read_text() == "." * 9
-        assert checks.verify(code.after(good_fix()), good_fix()) is None
+        assert checks.verify(Changes(code, code.after(good_fix()), good_fix())).runs[PYTEST].ran.ok
         assert runs.read_text() == "." * 18
 
 
@@ -151,9 +180,8 @@ def test_the_checks_after_a_flaky_one_still_run(shop):
     assert "test_total" in heal_with(shop(), Scripted({PRICES: [BAD_FIX]}), checks=checks).rejected[0].reason
 
 
-@pytest.mark.parametrize("complaint", ["a.py:4:1: F401 unused", "a.ts(4,1): error TS1", "4:1 error unsorted"])
+@pytest.mark.parametrize("complaint", ["a.py:4:1: F401 unused", "a.ts(4,1): error TS1"])
 def test_a_refusal_quotes_the_complaint_and_not_the_summary(shop, complaint):
-    indent = " " * complaint[0].isdigit()
-    check = f"if {IS_PATCHED}; then printf '{indent}{complaint}\\n\\n1\\nproblem\\nfailed\\n'; exit 1; fi"
+    check = f"if {IS_PATCHED}; then printf '{complaint}\\n\\n1\\nproblem\\nfailed\\n'; exit 1; fi"
     (rejection,) = heal_once(shop(), check).rejected
     assert rejection.reason.endswith(f"now exits with status 1: `{complaint}`")

@@ -6,6 +6,7 @@ import os
 import pytest
 
 from ndx.adapters.process.shell import LocalShell
+from ndx.execute.gate.starts import is_script
 from ndx.languages.javascript.toolchain.reports import printed
 from ndx.languages.javascript.toolchain.toolchain import JavaScriptToolchain
 from ndx.model.shell import Command
@@ -124,7 +125,7 @@ def test_the_compiler_reports_files_that_an_edit_did_not_touch(project):
 )
 def test_a_probe_finds_a_cycle_that_loads_in_one_order_only(project, files):
     toolchain, code, _ = project(files)
-    errors = toolchain.load(code, code.paths)
+    errors = {path: trace.error for path, trace in toolchain.load(code, code.paths).items()}
     assert [bool(errors[path]) for path in code.paths] == [True, False], errors
     assert "Base" in errors[code.paths[0]] or "extends" in errors[code.paths[0]]
 
@@ -135,9 +136,10 @@ def test_a_probe_finds_a_cycle_that_loads_in_one_order_only(project, files):
 def test_a_program_is_never_run_but_its_imports_are(project, tmp_path, start):
     files = {"main.js": f'{start} fs.writeFileSync("ran", "")', "lib.cjs": 'throw new Error("broken")'}
     toolchain, code, _ = project(app(files))
-    assert toolchain.load(code, ["main.js"]) == {"main.js": "Error: broken"}
+    assert is_script(code, "main.js")
+    assert toolchain.load(code, ["main.js"], ["main.js"])["main.js"].error == "Error: broken"
     (tmp_path / "lib.cjs").write_text("")
-    assert toolchain.load(code, ["main.js"]) == {"main.js": ""}
+    assert list(toolchain.load(code, ["main.js"], ["main.js"])["main.js"].importers) == ["lib.cjs"]
     assert not (tmp_path / "ran").exists()
 
 
@@ -157,3 +159,16 @@ def test_eslint_orders_imports_and_fixes_nothing_else(project):
     (eslint,) = toolchain.formatters(code, "web/new.js")
     ran = shell.run(Command(eslint.line, stdin=b'import b from "./b";\nimport a from "a";\nlet c = a + b;\n'))
     assert ran.stdout == b'import a from "a";\n\nimport b from "./b";\nlet c = a + b;\n'
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "  cart\n    1) fails\n\n  2 passing (4ms)\n  1 failing\n\n  1) cart\n       fails:\n     Error: no\n",
+        "  ✔ adds\n  ✘ [fail]: cart fails Error thrown in test\n  ✔ sums\n  ─\n\n  1 test failed\n",
+        "(pass) adds [0.10ms]\n(fail) cart fails [0.20ms]\n\n 2 pass\n 1 fail\n",
+    ],
+    ids=["mocha", "ava", "bun"],
+)
+def test_reads_the_summary_of_other_runners(output):
+    assert list(printed(output)) == [("", "passed"), ("", "passed"), ("cart fails", "failed")]

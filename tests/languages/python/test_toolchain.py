@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import pytest
 
 from ndx.adapters.process.shell import LocalShell
+from ndx.execute.gate.starts import is_script
 from ndx.languages.python.toolchain.toolchain import PythonToolchain
 from ndx.model.shell import Command
 from tests.support.code import codebase, write
@@ -84,7 +85,7 @@ def test_each_module_is_loaded_first_in_a_process_of_its_own(tmp_path):
         "src/app/user.py": "import app.threaded\n",
     }
     with project(tmp_path, files) as (toolchain, code, _):
-        errors = toolchain.load(code, list(files))
+        errors = {path: trace.error for path, trace in toolchain.load(code, list(files)).items()}
     assert errors.keys() == files.keys()
     assert [path for path, error in errors.items() if error] == ["src/app/second.py"]
     assert "partially initialized" in errors["src/app/second.py"]
@@ -101,9 +102,10 @@ def test_a_script_is_never_run_but_its_imports_are_replayed(tmp_path, script, wo
         code,
         _,
     ):
-        assert toolchain.load(code, [script]) == {script: ""}
+        assert is_script(code, script)
+        assert "app/core.py" in toolchain.load(code, [script], [script])[script].importers
         write(tmp_path, {script: body + "if __name__ == '__main__':\n    from app.core import gone\n"})
-        assert "cannot import name 'gone'" in toolchain.load(code, [script])[script]
+        assert "cannot import name 'gone'" in toolchain.load(code, [script], [script])[script].error
     assert not (tmp_path / "done").exists()
 
 
@@ -132,10 +134,10 @@ def test_a_check_sees_the_checkout_and_not_a_copy_installed_from_elsewhere(tmp_p
 def test_a_script_finds_the_files_beside_it(tmp_path):
     files = {**APP, "benchmarks/speed.py": "import harness\nharness.run()\n", "benchmarks/harness.py": ""}
     with project(tmp_path, files) as (toolchain, code, _):
-        assert toolchain.load(code, ["benchmarks/speed.py"]) == {"benchmarks/speed.py": ""}
+        assert not toolchain.load(code, ["benchmarks/speed.py"], ["benchmarks/speed.py"])["benchmarks/speed.py"].error
 
 
 def test_a_file_named_like_a_standard_module_leaves_no_bytecode(tmp_path):
     with project(tmp_path, {"run.py": "import colorsys\nprint(1)\n", "colorsys.py": ""}) as (toolchain, code, _):
-        assert toolchain.load(code, ["run.py"]) == {"run.py": ""}
+        assert list(toolchain.load(code, ["run.py"])["run.py"].importers) == ["run.py", "colorsys.py"]
     assert not list(tmp_path.rglob("*.pyc"))

@@ -1,91 +1,139 @@
 """Step 5: the project's own checks are no worse than before the run."""
 
-import re
-from collections.abc import Collection, Sequence
+import threading
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import reduce
 from itertools import takewhile
+from operator import or_
+from typing import NamedTuple
 
 from ndx.analyze.wording import counted, listed
+from ndx.execute.gate.baseline import Baseline, evidence_of, named, quoted, unusable
+from ndx.execute.gate.changes import Changes
+from ndx.execute.gate.diagnostics import added
 from ndx.execute.gate.nearest import nearest_tests
 from ndx.execute.gate.regressions import CheckRun, Losses, losses
 from ndx.languages.codebase import Codebase
+from ndx.languages.observation import Coverage
 from ndx.languages.toolchain import Toolchain
 from ndx.model.checkout import Checkout
-from ndx.model.errors import NdxError
-from ndx.model.patch import Patch, Refusal
+from ndx.model.patch import Patch, Refusal, Symbol
 from ndx.model.progress import Progress
 from ndx.model.shell import Command, Shell
 
 SLOW_SECONDS = 30  # below this, starting the runner once more costs more than failing early saves
+HEAD_START_SECONDS = 0.5  # so that a run which soon finds nothing to fix starts no check
 MOST_FLAKY = 10  # more failures than this are no accident
-# A linter or a compiler ends with a summary. As in `a.py:4:1: F401`, `a.ts(4,1): error` and ESLint's `  4:1  error`.
-_COMPLAINT = re.compile(r"(?m)^(?:\S+\.\w+(?::\d+:\d+: [A-Z]|[:(][\d,:]+\)?: error)| *\d+:\d+ +error).*")
+
+
+class Passed(NamedTuple):
+    runs: dict[str, CheckRun]
+    tested: frozenset[Symbol]  # empty unless they were watched
 
 
 class Checks:
+    """`code` is that of the run's start. `are_named` says that a person chose the commands."""
+
     def __init__(
         self,
         commands: Sequence[Command],
+        code: Codebase,
         shell: Shell,
         toolchains: Sequence[Toolchain],
         checkout: Checkout,
         progress: Progress,
+        are_named: bool = True,
         slow_seconds: float = SLOW_SECONDS,
     ) -> None:
-        self.commands = {str(command.line): command for command in commands}
+        self.commands = {str(command.line): command for command in commands}  # without those that were set aside
+        self._code = code
         self._shell = shell
         self._toolchains = toolchains
         self._checkout = checkout
         self._progress = progress
+        self._are_named = are_named
         self._slow_seconds = slow_seconds
-        self._baseline: dict[str, CheckRun] = {}
+        self._baseline: Baseline | None = None
+        self._wait: Callable[[], Baseline | None] | None = None
         self._unreliable: set[str] = set()  # failed or went missing without any patch
         self._confirmed: set[Losses] = set()  # seen with a patch, and then not without it
         self._flaky: set[str] = set()
         self._slow_to_narrow: set[str] = set()  # their time goes on starting up
 
-    def require_baseline(self) -> None:
-        """Once a run, and only when there is something to verify."""
+    @contextmanager
+    def preparing(self) -> Iterator[None]:
+        """Takes the baseline while the block plans a fix, and gives up if the block ends without asking for it."""
         if self._baseline or not self.commands:
+            yield
             return
-        with self._checkout.trial(Patch()):
-            for line, command in self.commands.items():
-                self._progress(f"Running `{line}` before any change")
-                run = self._run(command)
-                if not run.is_explained:
-                    raise _unusable(command, run, "before any change")
-                self._baseline[line] = run
+        wanted, ended = threading.Event(), threading.Event()
 
-    def verify(self, after: Codebase, patch: Patch) -> Refusal | None:
-        self.require_baseline()
-        for line in self.commands:
-            if refusal := self._try_nearest(line, after, patch):
-                return refusal
-        waiting = list(self.commands)
-        while waiting and (worse := self._first_that_is_worse(waiting, patch)):
-            line, run = worse
-            if refusal := self._investigate(line, run, patch):
-                return refusal
-            waiting = waiting[waiting.index(line) + 1 :]
-        return None
+        def take() -> Baseline | None:
+            wanted.wait(HEAD_START_SECONDS)
+            return None if ended.is_set() else self._take_baseline()
+
+        def wait() -> Baseline | None:
+            wanted.set()
+            with running:
+                return taken.result()
+
+        with ExitStack() as running:
+            running.enter_context(self._checkout.trial(Patch()))
+            taken = running.enter_context(self._shell.in_background(take))
+            running.callback(wanted.set)
+            running.callback(ended.set)
+            self._wait = wait
+            try:
+                yield
+            finally:
+                self._wait = None
 
     @property
-    def claims(self) -> list[str]:
-        """What `verify` has shown, when it accepts a patch."""
-        return [_claim(line, run) for line, run in self._baseline.items()]
+    def baseline(self) -> Baseline:
+        """Taken once a run."""
+        if self._baseline is None:
+            self._baseline = self._wait() if self._wait else None
+        if self._baseline is None:
+            with self._checkout.trial(Patch()):
+                self._baseline = self._take_baseline()
+        self.commands = {line: self.commands[line] for line in self._baseline.runs}
+        return self._baseline
+
+    def _take_baseline(self) -> Baseline:
+        runs = {}
+        for line, command in self.commands.items():
+            self._progress(f"Running `{line}` before any change")
+            run = self._run(command, self._code)
+            if not (run.is_explained or run.ran_no_tests or run.ran.timed_out) and run.coverage.executed:
+                # Being watched may be what it cannot bear.
+                run = replace(self._run(command), coverage=Coverage(executed=run.coverage.executed))
+            if run.cannot_start and self._are_named:
+                raise unusable(command, run, f"cannot start (exit status {run.ran.status}) before any change")
+            runs[line] = run
+        return Baseline(runs)
+
+    def verify(self, changes: Changes, watched: bool = False) -> Passed | Refusal:
+        for line in self.baseline.runs:
+            if refusal := self._try_nearest(line, changes):
+                return refusal
+        runs: dict[str, CheckRun] = {}
+        while len(runs) < len(self.commands) and (line := self._first_that_is_worse(runs, changes, watched)):
+            if refusal := self._investigate(line, runs[line], changes.patch):
+                return refusal
+        return Passed(runs, evidence_of(list(runs.values())).vouched)
 
     @property
     def notes(self) -> list[str]:
-        failed = {name for run in self._baseline.values() for name in run.failed}
-        notes = [f"{counted(len(failed), 'test')} failed before any change: {_named(failed)}."] if failed else []
-        if self._flaky:
-            notes.append(f"Flaky, since the same code gave different results: {_named(self._flaky)}.")
-        return notes
+        flaky = [f"Flaky, since the same code gave different results: {named(self._flaky)}."] if self._flaky else []
+        return [*(self._baseline.notes if self._baseline else []), *flaky]
 
-    def _try_nearest(self, line: str, after: Codebase, patch: Patch) -> Refusal | None:
+    def _try_nearest(self, line: str, changes: Changes) -> Refusal | None:
         """A quick no, for a slow suite. It never stands in for the whole."""
-        baseline = self._baseline[line]
+        baseline, patch = self.baseline.runs[line], changes.patch
         pays = baseline.ran.seconds >= self._slow_seconds and line not in self._slow_to_narrow
-        tests = nearest_tests(after, patch) if pays else []
+        tests = nearest_tests(changes, self.baseline.coverage) if pays else []
         for toolchain in self._toolchains:
             own = [path for path in tests if toolchain.owns(path)]
             if own and (command := toolchain.narrowed(self.commands[line], own)):
@@ -97,39 +145,43 @@ class Checks:
                 # A test may be flaky, or need another to run first.
                 failing = failing and failing & self._trial(command, Patch()).passed.keys()
                 if failing and (failing := failing & (run := self._trial(command, patch)).failed.keys()):
-                    return _refusal(line, run, Losses(frozenset(failing)))
+                    return _refusal(line, baseline, run, Losses(frozenset(failing)), patch)
         return None
 
-    def _first_that_is_worse(self, waiting: Collection[str], patch: Patch) -> tuple[str, CheckRun] | None:
-        with self._checkout.trial(patch):
+    def _first_that_is_worse(self, runs: dict[str, CheckRun], changes: Changes, watched: bool) -> str:
+        """Of those that are not in `runs` yet, to which it adds."""
+        with self._checkout.trial(changes.patch):
             for line, command in self.commands.items():
                 self._progress(f"Running `{line}`")
-                run = self._run(command)
-                if line in waiting and losses(self._baseline[line], run, self._unreliable):
-                    return line, run
-        return None
+                run = self._run(command, changes.after if watched else None)
+                if runs.setdefault(line, run) is run and self._losses(line, run, changes.patch.files):
+                    return line
+        return ""
+
+    def _losses(self, line: str, run: CheckRun, touched: Collection[str]) -> Losses:
+        return losses(self.baseline.runs[line], run, self._unreliable, touched)
 
     def _investigate(self, line: str, run: CheckRun, patch: Patch) -> Refusal | None:
         """None if the patch is not to blame."""
-        baseline = self._baseline[line]
-        lost = losses(baseline, run, self._unreliable)
+        lost = self._losses(line, run, patch.files)
         if not run.ran.timed_out and len(lost.failing) <= MOST_FLAKY:
             self._progress(f"Running `{line}` again, to tell a flaky test from a real failure")
-            again = losses(baseline, self._rerun(line, patch), self._unreliable)
+            again = self._losses(line, self._rerun(line, patch), patch.files)
             self._flaky |= (_culprits(line, lost) | _culprits(line, again)) - _culprits(line, lost & again)
             lost &= again
         if lost and lost not in self._confirmed:
             self._learn_what_fails_anyway(line)
-            lost = lost & losses(baseline, run, self._unreliable)
+            lost = lost & self._losses(line, run, patch.files)
             self._confirmed.add(lost)
-        return _refusal(line, run, lost) if lost else None
+        return _refusal(line, self.baseline.runs[line], run, lost, patch) if lost else None
 
     def _learn_what_fails_anyway(self, line: str) -> None:
         self._progress(f"Running `{line}` without the patch")
         run = self._rerun(line, Patch())
-        lost = losses(self._baseline[line], run)
+        lost = losses(self.baseline.runs[line], run)
         if lost.unexplained or len(lost.failing) + lost.fewer > min(MOST_FLAKY, len(run.tests) // 2):
-            raise _unusable(self.commands[line], run, "without any patch, though it passed earlier in this run")
+            what = "fails" if not run.ran.ok else "runs fewer tests"
+            raise unusable(self.commands[line], run, f"{what} without any patch, though it passed earlier in this run")
         self._unreliable |= lost.failing | lost.missing
         self._flaky |= lost.failing | lost.missing
 
@@ -144,8 +196,8 @@ class Checks:
         with self._checkout.trial(patch):
             return self._run(command)
 
-    def _run(self, command: Command) -> CheckRun:
-        return run_check(command, self._shell, self._toolchains)
+    def _run(self, command: Command, watched: Codebase | None = None) -> CheckRun:
+        return run_check(command, self._shell, self._toolchains, watched)
 
 
 def check_commands(code: Codebase, toolchains: Sequence[Toolchain], given: Sequence[str] = ()) -> list[Command]:
@@ -154,18 +206,18 @@ def check_commands(code: Codebase, toolchains: Sequence[Toolchain], given: Seque
     return [Command(line, seconds=code.config.limits.check_seconds) for line in lines]
 
 
-def run_check(command: Command, shell: Shell, toolchains: Sequence[Toolchain]) -> CheckRun:
+def run_check(
+    command: Command, shell: Shell, toolchains: Sequence[Toolchain], code: Codebase | None = None
+) -> CheckRun:
+    """Given the code that is on the disk, it also watches which of it runs."""
     with shell.temporary_folder() as reports:
         for toolchain in toolchains:
             command = toolchain.recording(command, reports)
+            command = toolchain.watching(code, command, reports) if code else command
         ran = shell.run(command)
-        return CheckRun(ran, tuple(test for each in toolchains for test in each.results(ran, reports)))
-
-
-def _claim(line: str, baseline: CheckRun) -> str:
-    if baseline.failed:
-        return f"`{line}` still passes the {counted(baseline.passed.total(), 'test')} that passed before."
-    return f"`{line}` passes" + (f" ({counted(baseline.passed.total(), 'test')})." if baseline.passed else ".")
+        tests = tuple(test for each in toolchains for test in each.results(ran, reports))
+        seen = (toolchain.coverage(code, ran, reports) for toolchain in toolchains) if code else ()
+        return CheckRun(ran, tests, reduce(or_, seen, Coverage()))
 
 
 def _culprits(line: str, lost: Losses) -> frozenset[str]:
@@ -174,32 +226,16 @@ def _culprits(line: str, lost: Losses) -> frozenset[str]:
     return frozenset([line]) if lost and not tests else tests
 
 
-def _refusal(line: str, run: CheckRun, lost: Losses) -> Refusal:
+def _refusal(line: str, baseline: CheckRun, run: CheckRun, lost: Losses, patch: Patch) -> Refusal:
     if run.ran.timed_out:
         return Refusal(f"`{line}` did not finish in {run.ran.seconds:.0f} seconds.")
     if lost.failing:
-        return Refusal(f"`{line}` now fails {_named(lost.failing)}.", run.ran.tail(60))
+        return Refusal(f"`{line}` now fails {named(lost.failing)}.", run.ran.tail(60))
     if lost.unexplained:
-        complaint = _COMPLAINT.search(run.ran.tail(60))
-        ending = " ".join((complaint[0] if complaint else run.ran.tail(3)).replace("`", "'").split())[-300:]
-        said = f": `{ending}`" if ending else "."
-        return Refusal(f"`{line}` now exits with status {run.ran.status}{said}", run.ran.tail(60))
+        new = [each.line for each in added(baseline.diagnostics, run.diagnostics, patch.files)]
+        what = "finds a new problem" if new and baseline.diagnostics else f"now exits with status {run.ran.status}"
+        said = f": {quoted(new[0] if new else run.ran.tail(3))}" if run.ran.tail() else "."
+        return Refusal(f"`{line}` {what}{said}", "\n".join(new[:60]) or run.ran.tail(60))
     if lost.missing:
-        return Refusal(f"`{line}` no longer runs {_named(lost.missing)}.")
+        return Refusal(f"`{line}` no longer runs {named(lost.missing)}.")
     return Refusal(f"`{line}` runs {counted(lost.fewer, 'test')} fewer than before.")
-
-
-def _unusable(command: Command, run: CheckRun, when: str) -> NdxError:
-    if run.ran.timed_out:
-        what, remedy = f"runs for more than {counted(round(command.seconds), 'second')}", "Raise `limits.check-seconds`"
-    else:
-        what, remedy = f"fails (exit status {run.ran.status})" if run.ran.status else "runs fewer tests", "Make it pass"
-    output = f"\n{run.ran.tail(30)}" if run.ran.tail() else ""
-    return NdxError(
-        f"The check `{command.line}` {what} {when}, so it cannot vouch for a fix.{output}",
-        f"{remedy}, or name other checks with `--check` or under `checks` in .rex/config.yml.",
-    )
-
-
-def _named(tests: Collection[str]) -> str:
-    return listed(["`" + name[:150].replace("`", "'") + "`" for name in sorted(tests)], most=5)

@@ -1,23 +1,25 @@
 """The gate's steps, in order."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 
-from ndx.analyze.wording import counted
 from ndx.execute.diff import without_idle_files
 from ndx.execute.gate.analyzers import Analyzers
+from ndx.execute.gate.changes import Changes, followed
 from ndx.execute.gate.checks import Checks, check_commands
 from ndx.execute.gate.examiner import Examiner
 from ndx.execute.gate.formatting import Formatting
 from ndx.execute.gate.improvement import Improvement
 from ndx.execute.gate.loading import Loading
+from ndx.execute.gate.rewrites import rewrite_doubt, untested_addition
 from ndx.languages.codebase import Codebase
 from ndx.languages.toolchains import toolchains_for
 from ndx.model.checkout import Checkout
-from ndx.model.patch import Patch, Refusal
+from ndx.model.findings import Finding
+from ndx.model.patch import Patch, Refusal, Symbol
 from ndx.model.progress import Progress
 from ndx.model.shell import Shell
-from ndx.safety.verdict import Evidence, Observed, verdict
+from ndx.safety.verdict import Doubt, Evidence, Observed, verdict
 
 
 @dataclass(frozen=True)
@@ -36,12 +38,14 @@ class Gate:
     loading: Loading
     checks: Checks
     analyzers: Analyzers | None = None
+    live: set[Symbol] = field(default_factory=set)  # called dead by the scan, and then seen to run
 
     @classmethod
     def of(cls, code: Codebase, given: Sequence[str], shell: Shell, checkout: Checkout, progress: Progress) -> "Gate":
         """With the checks that were `given`, or else the project's own."""
         toolchains = toolchains_for(code, shell)
-        checks = Checks(check_commands(code, toolchains, given), shell, toolchains, checkout, progress)
+        commands = check_commands(code, toolchains, given)
+        checks = Checks(commands, code, shell, toolchains, checkout, progress, bool(given or code.config.checks))
         return cls(Formatting(shell, toolchains), Loading(checkout, toolchains), checks)
 
     @property
@@ -52,24 +56,77 @@ class Gate:
         before = examiner.before.code
         patch = without_idle_files(before.snapshot, self.formatting.applied(before, patch))
         improvement = examiner.examine(patch)
-        if examiner.foreign and self.analyzers and not isinstance(improvement, Refusal):
-            improvement = self.analyzers.confirm(patch, examiner.foreign, improvement)
         if isinstance(improvement, Refusal):
             return improvement
-        loaded = self.loading.check(before, improvement.scan.code, patch)
-        if isinstance(loaded, Refusal):
-            return loaded
-        origins = {new: old for old, new in patch.moved_files.items()}
-        evidence = verdict(improvement.doubts, Observed(frozenset(origins.get(path, path) for path in loaded)))
-        if isinstance(evidence, Refusal):
-            return evidence
-        if refusal := self.checks.verify(improvement.scan.code, patch):
+        self.checks.baseline.move_to(before)
+        tested = self.checks.baseline.coverage.vouched
+        if examiner.foreign and self.analyzers:
+            improvement = self.analyzers.confirm(patch, examiner.foreign, improvement)
+            if isinstance(improvement, Refusal):
+                return improvement
+        changes = Changes(before, improvement.scan.code, patch)
+        doubts = [*improvement.doubts, *([rewrite_doubt(changes, tested)] if examiner.rewritten else [])]
+        outcome = self._observe(examiner, changes, doubts)
+        if isinstance(outcome, Refusal):
+            return outcome
+        evidence, claims = outcome
+        return Verified(patch, improvement, (*_claims(improvement, examiner.rewritten), *claims), evidence)
+
+    def _observe(
+        self, examiner: Examiner, changes: Changes, doubts: Sequence[Doubt]
+    ) -> tuple[Evidence, list[str]] | Refusal:
+        """Asks for the verdict before each run, on the best that the rest could show, so as to refuse early."""
+        coverage = self.checks.baseline.coverage
+        must_load = frozenset(path for doubt in doubts for path in doubt.must_load)
+        must_run = frozenset(symbol for doubt in doubts for symbol in doubt.must_run)
+        if refusal := self._ran(examiner, changes, coverage.executed, "in the project's checks"):
             return refusal
-        claims = (*_claims(improvement, len(loaded), examiner.rewritten), *self.checks.claims)
-        return Verified(patch, improvement, claims, "tested" if examiner.rewritten else evidence)
+        if isinstance(evidence := verdict(doubts, Observed(must_load, coverage.vouched)), Refusal):
+            return evidence
+        loaded = self.loading.check(changes, must_load, examiner.rewritten)
+        if refusal := self._ran(examiner, changes, loaded.executed, "when the project loads") or loaded.refusal:
+            return refusal
+        if isinstance(evidence := verdict(doubts, Observed(loaded.same, coverage.vouched)), Refusal):
+            return evidence
+        passed = self.checks.verify(changes, watched=bool(must_run) or examiner.rewritten)
+        if isinstance(passed, Refusal):
+            return passed
+        if examiner.rewritten and (refusal := untested_addition(changes, passed.tested)):
+            return refusal
+        still = frozenset(symbol for symbol in must_run if _still_runs(changes, symbol, passed.tested))
+        if isinstance(evidence := verdict(doubts, Observed(loaded.same, still)), Refusal):
+            return evidence
+        claims = [*loaded.claims, *self.checks.baseline.claims]
+        self.checks.baseline.note_passed(changes, passed.runs)
+        return "tested" if examiner.rewritten else evidence, claims
+
+    def _ran(self, examiner: Examiner, changes: Changes, executed: frozenset[Symbol], when: str) -> Refusal | None:
+        """An agent may delete what ran, as when it inlines a function, but not as dead code."""
+        ran = changes.deleted_as_unused & (executed | self.live)
+        if examiner.rewritten:
+            ran &= {symbol for finding in examiner.before.findings for symbol in dead_symbols(finding)}
+        if not ran:
+            return None
+        self.live.update(ran)
+        path, name = min(ran)
+        return Refusal((f"`{name}` in `{path}`" if name else f"`{path}`") + f" is in use: it runs {when}.")
 
 
-def _claims(improvement: Improvement, loaded: int, rewritten: bool) -> list[str]:
+def dead_symbols(finding: Finding) -> tuple[Symbol, ...]:
+    if finding.rule == "dead-module":
+        return tuple(Symbol(path, "") for path in finding.files[:1])
+    return finding.symbols if finding.rule.startswith("dead-") else ()
+
+
+def _still_runs(changes: Changes, symbol: Symbol, tested: Collection[Symbol]) -> bool:
+    """What the patch deletes cannot. Nor need a file load once all that was wanted of it has moved out."""
+    patch, now = changes.patch, followed(changes.patch, symbol)
+    homes = (new.path for old, new in patch.moved_symbols.items() if old.path == symbol.path and not symbol.name)
+    is_gone = symbol in patch.removed_symbols or now.path not in changes.after.facts
+    return is_gone or now in tested or any(Symbol(home, "") in tested for home in homes)
+
+
+def _claims(improvement: Improvement, rewritten: bool) -> list[str]:
     findings = "findings" if len(improvement.gone) + len(improvement.smaller) > 1 else "finding"
     change = "smaller" if not improvement.gone else "gone or smaller" if improvement.smaller else "gone"
     resolves = "resolves" if rewritten else "still resolves to the same definition"
@@ -77,8 +134,4 @@ def _claims(improvement: Improvement, loaded: int, rewritten: bool) -> list[str]
         f"Each name in the touched files {resolves}, and nothing public is lost.",
         f"A fresh scan shows the {findings} {change}, and none new or worse.",
     ]
-    if rewritten:
-        claims.append("No existing test changes, except to follow a move.")
-    if loaded:
-        claims.append(f"{counted(loaded, 'file')} {'loads' if loaded == 1 else 'each load'} first in a fresh process.")
-    return claims
+    return [*claims, "No existing test changes, except to follow a move."] if rewritten else claims

@@ -2,51 +2,56 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
+from pathlib import Path
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.effects import effect_line
-from ndx.languages.javascript.endings import CODE, TYPESCRIPT, is_declaration
+from ndx.languages.javascript.endings import CODE, is_declaration
 from ndx.languages.javascript.outline import survey_of
 from ndx.languages.javascript.project.files import Json
+from ndx.languages.javascript.toolchain.coverage import Scripts, executed
 from ndx.languages.javascript.toolchain.tools import Tools
-from ndx.model.paths import folder_of
+from ndx.languages.javascript.toolchain.transpiling import Transpiler, becomes_commonjs, needs_compiling
+from ndx.languages.observation import LOAD_SECONDS, LoadTrace, Places, load_error, records
 from ndx.model.shell import Command, Ran
 
-_LOAD_SECONDS = 60
 _FIRST_NODE_WITH_HOOKS = (20, 6)
 _ES_SYNTAX = re.compile(rb"^\s*(?:import\s*[\s{*\"']|export\s*[\s{*])", re.M)
-_OPTIONS_THAT_MATTER = (
-    "emitDecoratorMetadata",
-    "experimentalDecorators",
-    "jsxFactory",
-    "jsxFragmentFactory",
-    "useDefineForClassFields",
-    "verbatimModuleSyntax",
-)
+_NAME = re.compile(r"[A-Za-z_$][\w$]*")
+# `exports.delete = ...` defines a name that no variable can have.
+_RESERVED = """arguments await break case catch class const continue debugger default delete do else enum export extends
+    false finally for function if implements import in instanceof interface let new null package private protected
+    public return static super switch this throw true try typeof var void while with yield"""
+
+
+class _NodeTrace(LoadTrace, frozen=True):
+    ran: Scripts = []  # noqa: RUF012 (msgspec copies it)
 
 
 class Probes:
     def __init__(self, tools: Tools) -> None:
         self._tools = tools
         self._shell = tools.shell
+        self._transpiler = Transpiler(tools)
 
-    def load(self, code: Codebase, paths: Sequence[str]) -> dict[str, str]:
-        typescript = self._tools.typescript(folder_of(paths[0])) if paths else None
-        loadable = [path for path in paths if _is_code(path) and (typescript or not _needs_compiling(path))]
+    def load(self, code: Codebase, paths: Sequence[str], replayed: Collection[str], deep: bool) -> dict[str, LoadTrace]:
+        loadable = list(filter(_is_code, paths))
         if not loadable or not self._node:
-            return {}
-        cache = self._shell.scratch
-        files = {self._absolute(path): self._describe(code, path) for path in code.paths if _is_code(path)}
-        plan = self._tools.scripts / "plan.json"
-        plan.write_text(json.dumps({"files": files, "typescript": typescript, "cache": str(cache)}))
-        probe = (self._node, str(self._tools.scripts / "probe.mjs"), str(plan))
-        commands = [
-            Command((*probe, self._absolute(path), *["replay"] * _is_replayed(code, path)), seconds=_LOAD_SECONDS)
-            for path in loadable
-        ]
-        return dict(zip(loadable, map(_error, self._shell.run_all(commands)), strict=True))
+            return dict.fromkeys(loadable, LoadTrace("loading it needs Node 20.6 or later"))
+        with self._shell.temporary_folder() as folder:
+            plan = folder / "plan.json"
+            plan.write_text(json.dumps({**self._plan(code, loadable), "deep": deep}))
+            probe = (self._node, "--no-warnings", str(self._tools.scripts / "probe.mjs"), str(plan))
+            outputs = {path: folder / str(number) for number, path in enumerate(loadable)}
+            arguments = ((str(outputs[p]), self._absolute(p), *["replay"] * (p in replayed)) for p in loadable)
+            runs = self._shell.run_all([Command((*probe, *each), seconds=LOAD_SECONDS) for each in arguments])
+            return {path: self._trace(code, ran, outputs[path]) for path, ran in zip(loadable, runs, strict=True)}
+
+    def _trace(self, code: Codebase, ran: Ran, output: Path) -> LoadTrace:
+        raw = next(records(output, _NodeTrace), None) if ran.ok and output.exists() else None
+        places = Places(code, self._shell)
+        return places.trace(raw, ran, executed(code, places, raw.ran)) if raw else LoadTrace(load_error(ran))
 
     @cached_property
     def _node(self) -> str | None:
@@ -55,9 +60,22 @@ class Probes:
         return node if tuple(map(int, version[:2])) >= _FIRST_NODE_WITH_HOOKS else None
 
     def _absolute(self, path: str) -> str:
-        return str(self._shell.directory.resolve() / path)
+        return str(self._shell.directory / path)
 
-    def _describe(self, code: Codebase, path: str) -> Json:
+    def _plan(self, code: Codebase, starts: Sequence[str]) -> Json:
+        paths, seen = list(starts), set(starts)
+        for path in paths:
+            found = {*(edge.target for edge in code.imports(path)), *code.links(path).reached} - seen
+            paths += sorted(filter(_is_code, found))
+            seen |= found
+        compiled = self._transpiler.compiled(code, paths)
+        return {
+            "files": {self._absolute(path): self._describe(code, path, compiled.get(path)) for path in paths},
+            "folders": Places(code, self._shell).folders,
+            "outside": sorted({each.specifier for path in paths for each in code.facts[path].imports}),
+        }
+
+    def _describe(self, code: Codebase, path: str, compiled: Path | None) -> Json:
         survey, imports = survey_of(code, path), code.facts[path].imports
         found = {
             each.specifier: survey.resolver.resolve(path, each.specifier).files for each in imports if not each.computed
@@ -67,35 +85,33 @@ class Probes:
         replayed = (
             each for each in imports if each in loaded or (each.kind == "eager" and not (each.name or each.local))
         )
-        options = survey.configs.governing(path).options
+        is_module = (
+            not (compiled and becomes_commonjs(code, path))
+            if needs_compiling(path)
+            else path.endswith(".mjs") or _ES_SYNTAX.search(code.snapshot.read(path)) is not None
+        )
         return {
-            "isModule": _needs_compiling(path) or _ES_SYNTAX.search(code.snapshot.read(path)) is not None,
-            "options": {key: options[key] for key in _OPTIONS_THAT_MATTER if key in options}
-            if _needs_compiling(path)
-            else None,
+            "isModule": is_module,
+            "compiled": compiled and str(compiled),
+            "ending": self._ending(code, path, is_module),
             "targets": {specifier: self._absolute(files[0]) for specifier, files in found.items() if files},
             "replayed": list(dict.fromkeys(each.specifier for each in replayed if not each.computed)),
         }
 
+    def _ending(self, code: Codebase, path: str, is_module: bool) -> str:
+        """A last line that hands the file's top-level names to the probe."""
+        facts = code.facts[path]
+        values = {each.name for each in facts.definitions if each.kind != "type"}
+        # CommonJS copies what it requires, so what a name holds depends on the moment.
+        copies = set() if is_module else {edge.via.local for edge in code.imports(path) if edge.kind == "eager"}
+        names = sorted(filter(_NAME.fullmatch, (values | copies).difference(_RESERVED.split())))
+        readers = ", ".join(f"[{json.dumps(name)}]: () => {name}" for name in names)
+        ending = f';globalThis[Symbol.for("ndx")]({json.dumps(self._absolute(path))}, {{{readers}}});'
+        # Compiled alone, `export { T } from` stays, although `T` is a type and gone.
+        types = {each.name for each in facts.definitions} - values
+        stand_ins = ", ".join(f"ndx$type as {outer}" for outer, inner in facts.exports or () if inner in types)
+        return f"{ending} let ndx$type; export {{ {stand_ins} }};" if stand_ins and is_module else ending
+
 
 def _is_code(path: str) -> bool:
     return path.endswith(CODE) and not is_declaration(path)
-
-
-def _needs_compiling(path: str) -> bool:
-    return path.endswith((*TYPESCRIPT, ".jsx"))
-
-
-def _is_replayed(code: Codebase, path: str) -> bool:
-    """Whether loading it might do a program's work. It is safe only if it is quiet, or the product loads it anyway."""
-    if code.role(path) == "test" or code.facts[path].runs_as_program:
-        return True
-    is_loaded = any(edge.kind == "eager" and code.role(edge.source) == "source" for edge in code.importers(path))
-    return bool(effect_line(code, path)) and (path in code.entry_points or not is_loaded)
-
-
-def _error(ran: Ran) -> str:
-    if ran.timed_out:
-        return f"it is still loading after {_LOAD_SECONDS} seconds"
-    last = ran.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-    return "" if ran.ok else last[:300] or f"exit status {ran.status}"

@@ -1,4 +1,4 @@
-"""Per-test results from Jest, Vitest and `node --test`."""
+"""Per-test results from Jest, Vitest, `node --test`, Mocha, AVA and Bun."""
 
 import json
 import os
@@ -14,6 +14,12 @@ _TAP_START = re.compile(r"( *)# Subtest: (.*)")
 _TAP_END = re.compile(r"( *)(not )?ok \d+ - .*?( # (?:SKIP|TODO).*)?")
 _SPEC_END = re.compile(r" *([✔✖﹣]) (.*?) \([\d.]+ms\)( # .*)?")
 _SPEC_OUTCOMES: dict[str, Outcome] = {"✔": "passed", "✖": "failed", "﹣": "skipped"}
+# For each of the other runners: its summary, a test that passed or their count, and a failure with its name.
+_SUMMARIES = (
+    (r"^  \d+ passing \(", r"^  (\d+) passing \(", r"^  \d+\) (\S.*(?:\n {5,}\S.*)*?):\n\s"),  # Mocha
+    (r"^  \d+ tests? (passed|failed)$", r"^  ✔ ()", r"^  ✘ \[fail\]: (.+?)(?: (?:Error|Rejected) .*)?$"),  # AVA
+    (r"^ +\d+ pass$", r"^ +(\d+) pass$", r"^\(fail\) (.+?)(?: \[[\d.]+ms\])?$"),  # Bun
+)
 
 
 def reported(reports: Path, directory: Path) -> Iterator[TestResult]:
@@ -30,7 +36,7 @@ def reported(reports: Path, directory: Path) -> Iterator[TestResult]:
 
 
 def printed(output: str) -> Iterator[TestResult]:
-    """`node --test` cannot be given one more reporter from outside, so we read the two that it prints by default."""
+    """The other runners cannot be given one more reporter from outside, so we read what they print by default."""
     output = _COLOUR.sub("", output)
     if re.search(r"^# duration_ms ", output, re.M):
         yield from _tap(output)
@@ -38,6 +44,16 @@ def printed(output: str) -> Iterator[TestResult]:
         for run in output.split("\u2139 duration_ms ")[:-1]:
             found = filter(None, map(_SPEC_END.fullmatch, run.splitlines()))
             yield from (TestResult(each[2], "skipped" if each[3] else _SPEC_OUTCOMES[each[1]]) for each in found)
+    yield from summarized(output)
+
+
+def summarized(output: str) -> Iterator[TestResult]:
+    output = _COLOUR.sub("", output)
+    for summary, success, failure in _SUMMARIES:
+        if re.search(summary, output, re.M):
+            yield from [TestResult("", "passed")] * sum(int(count or 1) for count in re.findall(success, output, re.M))
+            names = (" ".join(name.split()) for name in re.findall(failure, output, re.M))
+            yield from (TestResult(name, "failed") for name in dict.fromkeys(names))
 
 
 def _tap(output: str) -> Iterator[TestResult]:

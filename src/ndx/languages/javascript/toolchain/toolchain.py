@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,11 +10,13 @@ from ndx.languages.codebase import Codebase
 from ndx.languages.javascript.endings import CODE, COMPONENTS
 from ndx.languages.javascript.outline import survey_of
 from ndx.languages.javascript.toolchain.compiler import Compiler
+from ndx.languages.javascript.toolchain.coverage import coverage
 from ndx.languages.javascript.toolchain.detection import Detection
 from ndx.languages.javascript.toolchain.formatters import Formatters
 from ndx.languages.javascript.toolchain.probes import Probes
-from ndx.languages.javascript.toolchain.reports import printed, reported
+from ndx.languages.javascript.toolchain.reports import printed, reported, summarized
 from ndx.languages.javascript.toolchain.tools import Tools
+from ndx.languages.observation import Coverage, LoadTrace, Places
 from ndx.languages.toolchain import TestResult
 from ndx.model.paths import folder_of
 from ndx.model.shell import Command, Ran, Shell
@@ -54,6 +56,16 @@ class JavaScriptToolchain:
     def results(self, ran: Ran, reports: Path) -> list[TestResult]:
         return [*reported(reports, self._shell.directory.resolve()), *printed("" if ran.cut else ran.output)]
 
+    def watching(self, code: Codebase, check: Command, reports: Path) -> Command:
+        return replace(check, env={**check.env, "NDX_FOLDERS": json.dumps(Places(code, self._shell).folders)})
+
+    def coverage(self, code: Codebase, ran: Ran, reports: Path) -> Coverage:
+        results = reported(reports, self._shell.directory)
+        failed = {test.name.partition(" > ")[0] for test in results if test.outcome == "failed"}
+        seen = coverage(code, reports, Places(code, self._shell), failed)
+        is_unplaced = any(test.outcome == "failed" for test in summarized(ran.output))  # in an unknown file
+        return replace(seen, vouched=frozenset()) if is_unplaced else seen
+
     def narrowed(self, check: Command, tests: Sequence[str]) -> Command | None:
         has_runner = any(self._tools.installed(folder_of(tests[0]), name) for name in ("jest", "vitest"))
         if not has_runner or not _RUNS_TESTS.search(str(check.line)):
@@ -64,8 +76,10 @@ class JavaScriptToolchain:
     def compile(self, code: Codebase, paths: Sequence[str]) -> Mapping[str, str]:
         return self._compiler.rejected(code, paths)
 
-    def load(self, code: Codebase, paths: Sequence[str]) -> Mapping[str, str]:
-        return self._probes.load(code, paths)
+    def load(
+        self, code: Codebase, paths: Sequence[str], replayed: Collection[str] = (), deep: bool = True
+    ) -> Mapping[str, LoadTrace]:
+        return self._probes.load(code, paths, replayed, deep)
 
     def formatters(self, code: Codebase, path: str) -> list[Command]:
         return list(Formatters(survey_of(code, path), self._tools, path).all())

@@ -21,16 +21,8 @@ class Tools:
         own = self.installed(folder, f".bin/{name}")
         return str(own) if own else self.shell.find(name)
 
-    def typescript(self, folder: str) -> str | None:
-        """The compiler as a library."""
-        compiler = self.program(folder, "tsc")
-        beside = Path(compiler).resolve().parent.parent / "lib/typescript.js" if compiler else None
-        found = self.installed(folder, "typescript/lib/typescript.js") or beside
-        return str(found) if found and found.exists() else None
-
     @cached_property
     def scripts(self) -> Path:
         """A copy, since the project's commands may run as a user who cannot read our installation."""
-        return Path(
-            shutil.copytree(Path(__file__).with_name("scripts"), self.shell.scratch / "node", dirs_exist_ok=True)
-        )
+        home = self.shell.scratch / "node_modules/ndx"  # where no coverage report counts it
+        return Path(shutil.copytree(Path(__file__).with_name("scripts"), home, dirs_exist_ok=True))

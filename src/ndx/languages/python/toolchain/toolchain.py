@@ -1,12 +1,14 @@
 """Python's answers to `ndx.languages.toolchain.Toolchain`."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from ndx.languages.codebase import Codebase
+from ndx.languages.observation import Coverage, LoadTrace, Places
+from ndx.languages.python.toolchain.coverage import coverage, watching
 from ndx.languages.python.toolchain.detection import detect_checks
 from ndx.languages.python.toolchain.formatters import formatters
 from ndx.languages.python.toolchain.interpreter import Interpreter
@@ -18,6 +20,7 @@ from ndx.model.shell import Command, Ran, Shell
 
 class PythonToolchain:
     def __init__(self, shell: Shell) -> None:
+        self._shell = shell
         self._directory = shell.directory
         self._pytest_options = shell.env.get("PYTEST_ADDOPTS", "")
         self._search_path = shell.env.get("PYTHONPATH", "")
@@ -47,14 +50,22 @@ class PythonToolchain:
     def results(self, ran: Ran, reports: Path) -> list[TestResult]:
         return results(ran, reports)
 
+    def watching(self, code: Codebase, check: Command, reports: Path) -> Command:
+        return watching(check, reports, Places(code, self._shell), self._search_path)
+
+    def coverage(self, code: Codebase, ran: Ran, reports: Path) -> Coverage:
+        return coverage(code, reports, Places(code, self._shell))
+
     def narrowed(self, check: Command, tests: Sequence[str]) -> Command | None:
         return narrowed(check, tests, self._pytest_options)
 
     def compile(self, code: Codebase, paths: Sequence[str]) -> Mapping[str, str]:
         return self._probes.compile(paths)
 
-    def load(self, code: Codebase, paths: Sequence[str]) -> Mapping[str, str]:
-        return self._probes.load(code, paths)
+    def load(
+        self, code: Codebase, paths: Sequence[str], replayed: Collection[str] = (), deep: bool = True
+    ) -> Mapping[str, LoadTrace]:
+        return self._probes.load(code, paths, replayed, deep)
 
     def formatters(self, code: Codebase, path: str) -> list[Command]:
         return formatters(code.snapshot, self._python, path)

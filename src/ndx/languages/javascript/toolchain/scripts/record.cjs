@@ -2,6 +2,8 @@
 // however deep in package scripts that was written.
 const path = require("node:path");
 
+if (process.env.NDX_FOLDERS) require("./watch.cjs");
+
 const program = (process.argv[1] || "").replaceAll("\\", "/");
 const isVitest = /\/vitest(\.mjs)?$/.test(program);
 const isJest = /\/jest(\.js)?$|\/react-scripts\/scripts\/test\.js$/.test(program);

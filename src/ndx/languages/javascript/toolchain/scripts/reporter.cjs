@@ -15,7 +15,11 @@ function vitestResults(file, task, names) {
 }
 
 module.exports = class Reporter {
-  // Jest.
+  // Jest, which may run every test file in this process.
+  onTestResult() {
+    if (process.env.NDX_FOLDERS) require("./watch.cjs").betweenTestFiles?.();
+  }
+
   onRunComplete(_contexts, run) {
     save(
       run.testResults.flatMap((file) => [
