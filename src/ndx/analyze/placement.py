@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ndx.analyze.naming import is_foundation
 from ndx.analyze.zones import Zoning
+from ndx.index.table import index_of
 from ndx.languages.codebase import Codebase
 from ndx.model.paths import folder_of, is_under, name_of, stem
 
@@ -57,7 +58,7 @@ class Placement:
     def _is_movable(self, path: str) -> bool:
         code, folder = self._code, folder_of(path)
         facts, survey = code.facts[path], code.survey(path)
-        if facts.locates_itself or facts.ambient or code.role(path) != "source" or path in code.entry_points:
+        if facts.locates_itself or facts.ambient or code.role(path) != "source" or path in index_of(code).entry_points:
             return False
         is_gathered = is_foundation(folder) or _BY_KIND.fullmatch(name_of(folder))
         return not (is_gathered or survey.is_face(path))

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property
 
 from ndx.index.names import Names
 from ndx.languages.codebase import Codebase
@@ -12,6 +12,7 @@ from ndx.model.patch import Symbol
 class Hierarchy:
     def __init__(self, code: Codebase, names: Names) -> None:
         self._code, self._names = code, names
+        self.family = cache(self._family)
         self._parents: dict[Symbol, tuple[list[Symbol], list[str]]] = {}
 
     def parents(self, symbol: Symbol) -> list[Symbol]:
@@ -21,12 +22,13 @@ class Hierarchy:
         """As written: the bases that are no classes of the project."""
         return self._bases(symbol)[1]
 
-    def family(self, symbol: Symbol) -> list[Symbol]:
+    def _family(self, symbol: Symbol) -> list[Symbol]:
         """The classes whose code can run on an instance that has this class's members, itself first."""
-        found = [symbol]
+        found, seen = [symbol], {symbol}
         for step in (lambda each: self._children.get(each, ()), self.parents):
             for each in found:
-                found += [other for other in dict.fromkeys(step(each)) if other not in found]
+                found += [other for other in dict.fromkeys(step(each)) if other not in seen]
+                seen.update(step(each))
         return found
 
     def _bases(self, symbol: Symbol) -> tuple[list[Symbol], list[str]]:

@@ -23,7 +23,7 @@ def phrases_naming(code: Codebase, path: str) -> Iterator[tuple[str, str]]:
         if phrase.strip(".") in spellings or _is_path_of(path, holder, phrase.rstrip(".")):
             yield holder, phrase
     for holder, phrase in outside.globs:
-        homes = (folder_of(holder), "")
+        homes = (folder_of(holder), "") if "/" in phrase else ("**",)
         if any(fits(path, posixpath.normpath(posixpath.join(home, phrase))) for home in homes):
             yield holder, phrase
 

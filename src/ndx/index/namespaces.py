@@ -47,5 +47,5 @@ def whose_namespace(file: TopLevelNames, chain: Sequence[str], in_function: bool
 
 def _opens_commonjs(head: str, members: Sequence[str]) -> bool:
     if head == "module":
-        return bool(members) and members[0] in ("parent", "children", "constructor")
+        return not members or members[0] in ("parent", "children", "constructor")
     return head == "eval" or (head == "require" and (members[:1] == ["cache"] or members[:2] == ["main", "exports"]))

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 
 from ndx.languages.codebase import Codebase
-from ndx.model.paths import ending, name_of
+from ndx.model.paths import ending, folder_of, name_of
 from ndx.model.snapshot import Snapshot
 
 _MEDIA = ".png .jpg .jpeg .gif .ico .webp .avif .pdf .mp3 .mp4 .wav .ogg .webm .woff .woff2 .ttf .otf .eot"
@@ -30,7 +30,8 @@ _PATH_IN_STYLE = re.compile(
 _DOCS = frozenset({".md", ".rst", ".adoc"})
 # Code spans, and lines that are indented, fenced or directives.
 _CODE_IN_DOCS = re.compile(
-    rb"(?ms)^ {0,3}(?:```|~~~).*?^ {0,3}(?:```|~~~)|`[^`\n]+`|^(?:[ \t]|\.\. |:::|>>>|\$ )[^\n]*"
+    rb"(?ms)^ {0,3}(?:```|~~~).*?^ {0,3}(?:```|~~~)|`[^`\n]+`|^(?:[ \t]|\.\. |:::|>>>|\$ |import |<)[^\n]*"
+    rb"|\{[^\n]*\}|<[A-Z]\w+"
 )
 _IDENTIFIER_IN_PROSE = re.compile(rb"\b\w+?(?:_\w|(?<=[a-z])[A-Z]|(?=\())\w*")
 _WHOLE_MODULE_IN_DOCS = re.compile(rb"(?m)(?:automodule::|automodapi::|^:::) +([\w.]+)")
@@ -66,7 +67,7 @@ class OutsideFiles:
         paths = snapshot.paths.difference(code.facts)
         key = "outside files", paths, frozenset(edit for edit in snapshot.edits.items() if edit[0] in paths)
         if key not in snapshot.memo:
-            snapshot.memo[key] = cls(snapshot, [*paths, *snapshot.skipped, *snapshot.surroundings])
+            snapshot.memo[key] = cls(snapshot, [*paths, *snapshot.skipped, *_neighbours(code)])
         found: OutsideFiles = snapshot.memo[key]
         return found
 
@@ -104,6 +105,22 @@ class OutsideFiles:
             for path, text in self.phrases.items():
                 for match in pattern.finditer(text) if word in text else ():
                     yield path, text[text.rfind(" ", 0, match.start()) + 1 : text.index(" ", match.end())]
+
+
+def _neighbours(code: Codebase) -> Iterator[str]:
+    """The rest of the repository, but for the files of other packages that never mention this one."""
+    snapshot = code.snapshot
+    manifests = (path for path in snapshot.surroundings if name_of(path) in ("package.json", "pyproject.toml"))
+    others = tuple(f"{folder_of(path)}/" for path in manifests if folder_of(path).strip("./"))
+    manifest = snapshot.text("package.json") if "package.json" in snapshot else ""
+    names = {snapshot.name, *re.findall(r'"name"\s*:\s*"([^"]+)', manifest)[:1]}
+    modules = (code.survey(path).spellings(path) for path in code.paths if others and path.endswith(".py"))
+    ours = [
+        name.encode(errors="replace") for name in {*names, *(each[0].partition(".")[0] for each in modules if each)}
+    ]
+    for path in snapshot.surroundings:
+        if not path.startswith(others) or any(map(snapshot.load(path).__contains__, ours)):
+            yield path
 
 
 def is_record(path: str) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 from ndx.analyze.scan import Scan
 from ndx.languages.codebase import Codebase
 from ndx.model.findings import Finding
+from ndx.report.cut import cut_document
 
 VERSION = 1
 
@@ -25,7 +26,7 @@ def scan_document(scan: Scan) -> dict[str, Any]:
             {"id": zone.id, "files": zone.files, "cohesion": zone.cohesion, "coupling": zone.coupling}
             for zone in scan.zones
         ],
-        "findings": [finding_document(finding) for finding in scan.findings],
+        "findings": [finding_document(finding) | cut_document(code, finding) for finding in scan.findings],
         "notes": scan.notes,
     }
 

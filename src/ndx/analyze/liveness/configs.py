@@ -19,9 +19,11 @@ _EVERY_FILE = re.compile(r"^(\./)?((src|lib|app)/)?[*/]+(\.\w+)?$|\*\*/\*(\.\w+)
 
 
 class Mention(NamedTuple):
-    """run: a program may load it. read: people are told of it. listed: a tool selects it."""
+    """run: a program may load it. cited: by its path, though it is a module that others import. read: people are
+    told of it. listed: a tool selects it.
+    """
 
-    purpose: Literal["run", "read", "listed", ""]
+    purpose: Literal["run", "cited", "read", "listed", ""]
     holder: str = ""
 
 
@@ -35,11 +37,13 @@ def mention_of(code: Codebase, path: str) -> Mention:
         if (
             "*" in phrase
             and "knip" not in holder
-            and (selects or _ALSO_SELECTS.search(holder) or _EVERY_FILE.search(phrase))
+            and (selects or ("/" in phrase and _ALSO_SELECTS.search(holder)) or _EVERY_FILE.search(phrase))
         ):
             continue
         if is_doc(holder):
-            found = Mention("read", holder)
+            found = found if found.purpose == "cited" else Mention("read", holder)
+        elif not selects and phrase.endswith(".py") and code.importers(path):
+            found = Mention("cited", holder)
         elif not selects:
             return Mention("run", holder)
         elif not found.purpose:

@@ -29,6 +29,7 @@ class DefinitionJudge:
         self._unreferenced: dict[str, set[str]] = {}
         self._namesakes: Counter[str] = Counter()
         self._effect = cache(lambda symbol: effect_of(reach.code, symbol))
+        self._bindings = cache(self._find_bindings)
         self._reader = cache(self._possible_reader)
 
     def candidates(self) -> list[Symbol]:
@@ -49,7 +50,7 @@ class DefinitionJudge:
             return True  # the fallback of an import
         if not self._is_reachable_from_outside(symbol):
             return False
-        if self._files.mention(path).purpose == "run":
+        if any(self._files.mention(holder).purpose == "run" for holder, _ in self._bindings(symbol)):
             return True
         outside, names = OutsideFiles.of(self._code), self._names_of(symbol)
         heard = [outside.config_words, outside.doc_words, self._heard.imported]
@@ -87,6 +88,10 @@ class DefinitionJudge:
             yield "a comment says that something may still use it"
         if doubt := why_read_unrun(self._reach, symbol):
             yield doubt
+        if name in self._heard.strings and name != "default":
+            yield "a string has its name"
+        if path in self._reach.named_files:
+            yield self._reach.maybe_escaped[path]
         if self._is_reachable_from_outside(symbol):
             yield from self.outside_doubts(symbol)
             yield from filter(None, [self._reader(path)])
@@ -102,6 +107,8 @@ class DefinitionJudge:
         """Those that would need the name to be exported."""
         path, name = symbol
         for holder, _ in self._bindings(symbol):
+            if (mention := self._files.mention(holder)).purpose == "cited":
+                yield f"`{mention.holder}` names its file"
             if doubt := self._reach.maybe_escaped.get(holder):
                 yield doubt
             if (loader := self._loaders.open_to.get(holder)) and not name.startswith("_"):
@@ -111,7 +118,7 @@ class DefinitionJudge:
         if self._code.facts[path].exports is None:
             if name in self._heard.text_words:
                 yield "a string has its name"
-            if fragment := self._heard.fragment_for(name):
+            if fragment := next((each for each in self._heard.fragments_for(name) if "_*" in each or "*_" in each), ""):
                 yield f"its name fits the string `{fragment}`"
             if self._is_in_package_at_large(path):
                 yield "its package is handed around"
@@ -119,7 +126,7 @@ class DefinitionJudge:
     def _is_in_package_at_large(self, path: str) -> bool:
         return any(each in self._reach.held_modules for each in self._code.survey(path).loads_first(path))
 
-    def _bindings(self, symbol: Symbol) -> list[Symbol]:
+    def _find_bindings(self, symbol: Symbol) -> list[Symbol]:
         """The definition, and the names that other files bind to it or export it as."""
         found = [symbol]
         for path, name in found:

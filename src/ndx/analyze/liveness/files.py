@@ -17,6 +17,7 @@ from ndx.model.paths import folder_of, folders_above, name_of
 from ndx.safety.purity import effect_of, module_effect
 from ndx.safety.reflection import reflector
 
+_ENTRY_NAMES = frozenset({"main", "handler", "lambda_handler", "app", "application", "create_app"})
 _RUN_BY_HAND = re.compile(r"(^|/)(examples?|samples?|demos?|docs?|bench(marks?)?|scripts?|tools|bin|public|static)/")
 _READ_BY_A_TOOL = re.compile(r"(^|/)\.|(^|[/._-])(conf|config|settings)[._-][^/]*$|(^|/)settings/")
 PICKLED = "the project pickles, so saved data could name it"
@@ -36,12 +37,17 @@ class FileJudge:
         path, name = symbol.path, self._name(symbol.path)
         if self._code.facts[path].ambient:
             return False  # follows its companion
-        if _RUN_BY_HAND.search(path) or _READ_BY_A_TOOL.search(path) or not name.isascii():
+        if self._is_run_by_hand(path) or _READ_BY_A_TOOL.search(path) or not name.isascii():
             return True
-        if self.mention(path).purpose in ("run", "read") or self._lies_in_named_folder(path):
+        if self.mention(path).purpose in ("run", "cited", "read") or self._lies_in_named_folder(path):
             return True
         if path in self._loaders.open_to and self._is_spoken_of(name):
             return True
+        words = OutsideFiles.of(self._code).config_words
+        if name in words and any(
+            each.name in words for each in self._code.facts[path].definitions if each.name != name
+        ):
+            return True  # a notebook or a script with no ending imports it
         return bool(self._index.frameworks.finder(path, "auto_imported")) and self._is_auto_imported(path)
 
     def is_kept(self, symbol: Symbol) -> bool:
@@ -82,6 +88,10 @@ class FileJudge:
             yield f"a string or a config file has the name `{name}`"
         if fragment := self._heard.fragment_for(name) or self._heard.fragment_for(name_of(path), least=7):
             yield f"its name fits the string `{fragment}`"
+        if _RUN_BY_HAND.search(path) or not _ENTRY_NAMES.isdisjoint(self._index.names.of(path).defined):
+            yield "it looks like something that is run by hand, or by a host"
+        if self._is_named_in_strings(name_of(folder_of(path))):
+            yield "a string has the name of its folder"
         if not self._reach.held_modules.isdisjoint(code.survey(path).loads_first(path)):
             yield "its package is handed around"
         yield from self._doubts_from_content(path)
@@ -104,6 +114,17 @@ class FileJudge:
             yield "most files like it are not imported either, so something may find them by their place"
         if any(why_read_unrun(self._reach, Symbol(path, each.name)) for each in facts.definitions):
             yield "a compiler or an extractor may read it"
+
+    def _is_run_by_hand(self, path: str) -> bool:
+        """Under `src`, a folder named `tools` or `docs` is as likely a feature."""
+        found = _RUN_BY_HAND.search(path)
+        return found is not None and "/src/" not in f"/{path[: found.start() + 1]}"
+
+    def _is_named_in_strings(self, folder: str) -> bool:
+        strings = self._heard.strings if folder not in ("", "src", "lib") else ()
+        paths = (each.rstrip("/*") for each in strings if folder in each and not each.startswith("/"))
+        is_a_package = any(f"{top}{folder}/__init__.py" in self._code.snapshot for top in ("", "src/"))
+        return not is_a_package and any(name_of(each) == folder for each in paths)
 
     def _name(self, path: str) -> str:
         return module_name(self._code.survey(path).is_face(path), path)

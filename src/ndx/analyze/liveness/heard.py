@@ -17,7 +17,10 @@ class Heard:
         self.attributes: set[str] = set()  # read from any value, so they may mean any member of that name
         self.strings: set[str] = set()  # whole strings that look like names or paths
         self.imported: set[str] = set()  # names that are taken from a module that we could not find
-        self.computed: dict[Symbol | None, str] = {}  # classes whose members are read by computed name; None for any
+        self.computed_on_any: set[str] = set()  # the files that read members of any value by computed name
+        self.computed: dict[
+            Symbol, str
+        ] = {}  # classes whose members are read by computed name, each with a file that does
         # Strings with a computed part, each with the classes in which it picks a member.
         self._fragments: dict[str, set[Symbol | None]] = defaultdict(set)
         self._by_first_letter: dict[str, list[str]] = defaultdict(list)

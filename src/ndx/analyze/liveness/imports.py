@@ -3,32 +3,17 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable
-from typing import Protocol
 
-from ndx.index.locating import is_handed_over
-from ndx.index.table import Index
+from ndx.analyze.liveness.live import Live
 from ndx.languages.interface import Edge
-from ndx.model.facts import EVERYTHING
 from ndx.model.patch import Symbol
 from ndx.model.paths import folder_of
 
 _KEPT = re.compile(r"noqa|unused-import")
 
 
-class Spreader(Protocol):
-    index: Index
-    passed: set[Symbol]
-    symbols: set[Symbol]
-
-    def load(self, path: str) -> None: ...
-
-    def use(self, symbol: Symbol) -> None: ...
-
-    def escape(self, path: str) -> None: ...
-
-
 class ImportUses:
-    def __init__(self, reach: Spreader) -> None:
+    def __init__(self, reach: Live) -> None:
         self._reach, self._index, self._code = reach, reach.index, reach.index.code
         self._in_functions: dict[Symbol, list[Edge]] = defaultdict(list)
         self._places: set[Hashable] = set()  # files in one folder have the same parents
@@ -38,11 +23,7 @@ class ImportUses:
         if not symbol.name:
             self._enter_file(symbol.path)
         for edge in self._in_functions.pop(symbol, ()):
-            self._use(edge)
-
-    def use_all(self, path: str) -> None:
-        for edge in self._code.imports(path):
-            self._use(edge)
+            self._reach.use_import(edge)
 
     def _enter_file(self, path: str) -> None:
         reach, survey, is_python = self._reach, self._code.survey(path), self._code.facts[path].exports is None
@@ -50,10 +31,8 @@ class ImportUses:
             owner = Symbol(path, self._index.owner_at(path, edge.via.line) if is_python and edge.kind == "lazy" else "")
             if owner.name and all(each.kind != "variable" for each in self._code.definitions(owner)):
                 self._in_functions[owner].append(edge)
-                if owner in reach.symbols:  # it may have been entered before its file
-                    self._use(edge)
             elif not edge.via.local or (is_python and self._is_wanted(edge)):
-                self._use(edge)
+                self._reach.use_import(edge)
             else:
                 reach.load(edge.target)
         for other in survey.companions(path):
@@ -73,11 +52,3 @@ class ImportUses:
         first = "".join(lines[:1])
         last = next((at for at, line in enumerate(lines) if ")" in line), 0) if "(" in first else 0
         return first[:1].isspace() or any(map(_KEPT.search, lines[: last + 1]))
-
-    def _use(self, edge: Edge) -> None:
-        self._reach.load(edge.target)
-        for symbol, through, _ in () if edge.name == EVERYTHING else self._index.names.imported(edge):
-            self._reach.passed.update(through)
-            self._reach.use(symbol)
-            if is_handed_over(edge) and not symbol.name:
-                self._reach.escape(symbol.path)

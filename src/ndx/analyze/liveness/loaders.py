@@ -36,7 +36,7 @@ class Loaders:
         if not is_python and _package_of(binding.specifier) in survey.dependencies(path):
             return
         last = binding.specifier.rpartition(".")[2] if is_python else stem(binding.specifier).lstrip("#@~")
-        if is_missing:
+        if is_missing or binding.specifier == "__main__":
             self._reach.heard.imported.add(binding.name)
         # A relative one can only mean a file of that folder, such as a variant that the build picks.
         home = posixpath.normpath(posixpath.join(folder_of(path), folder_of(binding.specifier))).removeprefix(".")

@@ -2,19 +2,17 @@
 
 import builtins
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from functools import cache
+from functools import cached_property
 
 from ndx.analyze.liveness.heard import fits_fragment
+from ndx.analyze.liveness.member_doubts import MemberDoubts
 from ndx.analyze.liveness.reach import Reach
 from ndx.analyze.liveness.shapes import conventional_shape
-from ndx.analyze.liveness.unrun import why_read_unrun
 from ndx.analyze.wording import words
 from ndx.index.marks import mark_of
 from ndx.index.outside import OutsideFiles
 from ndx.model.facts import Member
 from ndx.model.patch import Symbol
-from ndx.safety.purity import effect_of
 
 _PLAIN_DECORATORS = words("property cached_property staticmethod classmethod setter deleter cache lru_cache")
 # They use no member of a subclass but those that they have themselves, or the protocols' below.
@@ -24,13 +22,8 @@ _PROTOCOLS = words(
     "read read1 readinto readline readlines write writelines flush close seek tell truncate fileno isatty readable "
     "writable seekable closed encoding keys values items get send throw asend athrow aclose acquire release filter "
     "format find_spec find_module create_module exec_module load_module invalidate_caches find_distributions toJSON "
-    "toString valueOf then next return handleEvent length"
-)
-# These call nothing else on the objects that they are handed.
-_UNINQUISITIVE = words(
-    "__future__ abc argparse base64 bisect collections contextlib copy csv dataclasses datetime decimal enum "
-    "fractions functools hashlib heapq io itertools json logging math os pathlib random re shutil statistics string "
-    "sys tempfile textwrap time typing uuid warnings assert crypto fs path process url"
+    "toString valueOf then next return handleEvent length _asdict handle emit level on once end numerator "
+    "denominator as_integer_ratio start pull cancel transform"
 )
 
 
@@ -39,8 +32,8 @@ class MemberJudge:
         self._reach, self._code, self._index, self._heard = reach, reach.code, reach.index, reach.heard
         self._unreferenced: dict[Symbol, set[str]] = {}
         self._namesakes: Counter[str] = Counter()
-        self._family = cache(reach.index.classes.family)
-        self._foreign_import = cache(self._find_foreign_import)
+        self._family = reach.index.classes.family
+        self._doubts = MemberDoubts(reach)
 
     def candidates(self) -> list[Symbol]:
         found = sorted({each for some in self._reach.waiting.values() for each in some} - self._reach.symbols)
@@ -53,13 +46,31 @@ class MemberJudge:
     def is_named(self, symbol: Symbol) -> bool:
         member, owner, outside = self._member(symbol), _owner(symbol), OutsideFiles.of(self._code)
         name = member.name.lstrip("#")
-        if not name.isascii() or name in _PROTOCOLS or name in outside.config_words or name in outside.doc_words:
+        if (
+            not name.isascii()
+            or name in _PROTOCOLS
+            or name in self._declared
+            or name in outside.config_words
+            or name in outside.doc_words
+        ):
             return True
         if f"_{owner.name.lstrip('_')}{name}" in self._heard.attributes or outside.is_ignored(name):
             return True
         if name in self._heard.words and (member.kind not in ("method", "property") or self._is_named_in_class(symbol)):
             return True
         return any(self._is_picked_by(fragment, owner) for fragment in self._heard.fragments_for(name))
+
+    @cached_property
+    def _declared(self) -> set[str]:
+        """The members of the project's own protocols, which `isinstance` may look for in any class."""
+        files = self._code.facts.items()
+        protocols = (
+            Symbol(path, each.name)
+            for path, facts in files
+            for each in facts.definitions
+            if "Protocol" in "".join(each.bases)
+        )
+        return {member.name for each in protocols for member in self._index.members(each)}
 
     def _is_picked_by(self, fragment: str, owner: Symbol) -> bool:
         """Its class looks members up by the string, or most of those that fit it have no other reference."""
@@ -93,55 +104,8 @@ class MemberJudge:
         return bool(self._dispatcher(owner)) and self._is_dispatched_to(owner, member)
 
     def doubt(self, symbol: Symbol) -> str:
-        return next(self._doubts(symbol, self._member(symbol), _owner(symbol)), "")
-
-    def _doubts(self, symbol: Symbol, member: Member, owner: Symbol) -> Iterator[str]:
-        path, name = symbol.path, member.name
-        if mark_of(self._code, path, member.line, member.end_line):
-            yield "a comment says that something may still use it"
-        if name in self._heard.text_words:
-            yield "a string has its name"
-        if fragment := self._heard.fragment_for(name):
-            yield f"its name fits the string `{fragment}`"
-        if member.kind in ("field", "enum member"):
-            yield "it is data, which may be stored, sent or read by name"
-        if doubt := why_read_unrun(self._reach, symbol):
-            yield doubt
-        if member.kind in ("constant", "object member") and self._may_do_work(symbol, member):
-            yield "its value or its owner's type may need it"
-        if dispatcher := self._dispatcher(owner):
-            yield f"`{dispatcher}` reads the members of its class by a computed name"
-        if member.kind != "object member" and not name.startswith("#"):
-            yield from self._class_doubts(owner, member)
-
-    def _class_doubts(self, owner: Symbol, member: Member) -> Iterator[str]:
-        path, name, family = owner.path, member.name, self._family(owner)
-        if base := next(
-            (base for each in family for base in self._index.classes.outside_bases(each) if not _is_plain(base)), ""
-        ):
-            yield f"its class inherits from `{base}`, which could use it"
-        if any(effect_of(self._code, each) for each in family):
-            yield "a decorator or a metaclass has its class in hand"
-        if shape := conventional_shape(
-            name, [each.name for each in self._index.members(owner)], self._unreferenced[owner]
-        ):
-            yield f"most `{shape}` members of its class have no reference, so something may read them by that shape"
-        reader = self._heard.computed.get(None)
-        if reader and (
-            not member.private
-            or self._heard.part_of(name)
-            or self._heard.fragment_for(name, least=1)
-            or "_*" in self._heard.strings
-        ):
-            yield f"`{reader}` reads members by a computed name"
-        if member.private:
-            is_protected = self._code.facts[path].exports is None and not name.startswith("__")
-            if is_protected and any(map(self._index.is_public, family)):
-                yield "a subclass outside the project could use it"
-        elif path in self._reach.escaped or path in self._reach.maybe_escaped:
-            yield "its module is handed around"
-        elif package := self._foreign_import(self._code.facts[path].exports is None):
-            yield f"a package such as `{package}` could be handed an instance, and use it"
+        owner = _owner(symbol)
+        return next(self._doubts.about(owner, self._member(symbol), self._unreferenced[owner]), "")
 
     def _member(self, symbol: Symbol) -> Member:
         return next(each for each in self._index.members(_owner(symbol)) if each.full_name == symbol.name)
@@ -150,14 +114,15 @@ class MemberJudge:
         """As a decorator, or the default of a parameter."""
         owner, _, name = symbol.name.partition(".")
         usages = (each for each in self._code.facts[symbol.path].usage if each.owner.startswith(f"{owner}."))
-        return any(name in each.names.replace(".", " ").split() for each in usages if each.owner != symbol.name)
+        return any(f" {name} " in f" {each.names.replace('.', ' ')} " for each in usages if each.owner != symbol.name)
 
     def _is_read_whole(self, owner: Symbol, member: Member) -> bool:
         """An enum's name in a type reads none of its members."""
         if owner in self._heard.computed or owner.path in self._reach.offered or self._index.is_public(owner):
             return True
-        if member.kind == "object member" or owner not in self._reach.held_whole:
-            return owner in self._reach.held_whole
+        read = self._reach.first_members.get(owner, set()) - {each.name for each in self._index.members(owner)}
+        if member.kind == "object member" or read != {""}:
+            return bool(read)
         rows = (row for row in self._index.references_to(owner) if row.kind != "import" and not row.members)
         return any(row.when != "never" and (row.kind != "re-export" or row.path in self._reach.offered) for row in rows)
 
@@ -191,24 +156,6 @@ class MemberJudge:
         if member.kind in ("field", "constant") or conventional_shape(member.name, alike, unreferenced):
             return True
         return len(unreferenced.intersection(alike)) * 2 >= len(alike)
-
-    def _may_do_work(self, symbol: Symbol, member: Member) -> bool:
-        lines, owner = self._code.snapshot.lines(symbol.path), self._code.definitions(_owner(symbol))[0]
-        is_function = any(each.owner == symbol.name for each in self._code.facts[symbol.path].usage)
-        is_typed = ":" in lines[owner.line - 1].partition("=")[0] or "satisfies" in lines[owner.end_line - 1]
-        has_call = any("(" in line for line in lines[member.line - 1 : member.end_line])
-        return (member.kind == "object member" and is_typed) or (has_call and not is_function)
-
-    def _find_foreign_import(self, in_python: bool) -> str:
-        """Instances are not followed, so one could reach any package that the program imports."""
-        code = self._code
-        for path in code.paths:
-            if (code.facts[path].exports is None) == in_python and code.role(path) != "test":
-                for binding in code.facts[path].imports:
-                    package = binding.specifier.removeprefix("node:").partition("/")[0]
-                    if not code.edge(path, binding) and package.partition(".")[0] not in _UNINQUISITIVE:
-                        return binding.specifier or "one with a computed name"
-        return ""
 
 
 def _owner(symbol: Symbol) -> Symbol:

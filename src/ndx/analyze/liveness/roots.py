@@ -13,6 +13,10 @@ from ndx.model.paths import ending, folders_above
 # More than half of a workspace, and at least this many files, is not abandoned: its entry point was missed.
 IMPLAUSIBLY_MANY = 10
 _REMEDY = "List what starts it under `entry-points` in `.rex/config.yml`."
+_SERVES_TESTS = re.compile(
+    r"(^|[/._-])(test(ing)?[-_]?(utils?|helpers?|support|data)|testing|mocks?|fixtures)[/.]|[-_]tests?/",
+    re.I,
+)
 _VULTURE_LIST = re.compile(r"(vulture|whitelist|allowlist)[^/]*\.py$")
 
 
@@ -39,7 +43,7 @@ def _plant(reach: Reach, path: str, is_suspect: bool) -> None:
         reach.keep(Symbol(path, ""))
         reach.heard.imported.update(name for usage in facts.usage for name in usage.names.split())
     if not is_suspect or path in code.snapshot.untracked:
-        if not is_test(reach, path):
+        if not is_test(reach, path) or index.is_public(Symbol(path, "")):
             reach.keep(Symbol(path, ""))
     elif facts.ambient:
         if all(code.facts[other].ambient for other in code.survey(path).companions(path)):
@@ -54,12 +58,16 @@ def _plant(reach: Reach, path: str, is_suspect: bool) -> None:
 
 
 def is_test(reach: Reach, path: str) -> bool:
-    return (reach.code.role(path) == "test" or is_story(path)) and path not in reach.index.entry_points
+    return (reach.code.role(path) == "test" or serves_tests(path)) and path not in reach.index.entry_points
 
 
 def is_story(path: str) -> bool:
-    """Like a test, a story shows a component off without using it."""
     return ".stories." in path or ".story." in path
+
+
+def serves_tests(path: str) -> bool:
+    """A test helper, or a story, which shows a component off without using it."""
+    return is_story(path) or _SERVES_TESTS.search(path) is not None
 
 
 def hold_back(reach: Reach, suspects: Collection[str]) -> Iterator[str]:

@@ -25,7 +25,10 @@ def is_compile_time_check(reach: Reach, symbol: Symbol) -> bool:
 def why_read_unrun(reach: Reach, symbol: Symbol) -> str:
     """A doubt; empty if nothing is likely to read it."""
     path, facts = symbol.path, reach.code.facts[symbol.path]
-    if any(not each.exported and _claims(reach, path, each) for each in reach.code.definitions(symbol)):
+    has_user = any(symbol.name in each.names.split() for each in facts.usage if each.owner != symbol.name)
+    if not has_user and any(
+        not each.exported and _claims(reach, path, each) for each in reach.code.definitions(symbol)
+    ):
         return "it may be a compile-time check"
     for usage in facts.usage:
         if symbol.name in (usage.owner, usage.owner.partition(".")[0]) and (usage.strings or usage.text):

@@ -15,7 +15,7 @@ from ndx.analyze.liveness.files import FileJudge
 from ndx.analyze.liveness.loaders import Loaders
 from ndx.analyze.liveness.members import MemberJudge
 from ndx.analyze.liveness.reach import Reach
-from ndx.analyze.liveness.roots import hold_back, is_story, is_test, plant_roots
+from ndx.analyze.liveness.roots import hold_back, is_test, plant_roots, serves_tests
 from ndx.analyze.liveness.verdicts import ONLY_TESTS, UNDECLARED, USED_BY_DOUBTED, Judge
 from ndx.analyze.wording import listed
 from ndx.index.table import index_of
@@ -47,7 +47,7 @@ def find_unused(code: Codebase, suspects: Collection[str]) -> Unused:
     """Only the suspects can be dead, or hold what is; every other file is a user."""
     if hidden := sorted(path for path in code.snapshot.unknown if language_of(path) or ending(path) in _MAY_NAME_CODE):
         return Unused(notes=(f"Dead code is not reported, because {listed(hidden)} could not be read.",))
-    return _Search(code, frozenset(path for path in suspects if not is_story(path))).run()
+    return _Search(code, frozenset(path for path in suspects if not serves_tests(path))).run()
 
 
 class _Search:

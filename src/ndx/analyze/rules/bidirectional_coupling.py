@@ -5,6 +5,7 @@ from ndx.analyze.naming import is_foundation
 from ndx.analyze.project import Project
 from ndx.analyze.rules.rule import Payoff, Rule, import_evidence, wrong_way_title
 from ndx.analyze.zones import Zoning
+from ndx.index.table import index_of
 from ndx.languages.interface import Edge
 from ndx.model.findings import Finding, Severity
 from ndx.model.paths import folder_of, is_under, name_of, stem
@@ -95,7 +96,7 @@ def crossings(project: Project) -> Crossings:
     for path in sorted(sources):
         home, is_face = area_of[path], code.survey(path).is_face(path)
         for target, edge in project.graph[path].items():
-            if edge.via.reexported and path in code.entry_points:
+            if edge.via.reexported and path in index_of(code).entry_points:
                 continue
             if area_of[target] != home and target in sources and not (is_face and is_under(target, folder_of(path))):
                 found[home, area_of[target]].append(edge)

@@ -7,6 +7,7 @@ from ndx.analyze.naming import is_translation
 from ndx.analyze.project import Project
 from ndx.analyze.rules.rule import Payoff, Rule, symbol_names
 from ndx.analyze.wording import listed, some_files
+from ndx.index.table import index_of
 from ndx.languages.codebase import Codebase
 from ndx.model.facts import Definition
 from ndx.model.findings import Finding, Location, Severity
@@ -95,7 +96,7 @@ def _can_share(code: Codebase, path: str) -> bool:
     if _MIGRATIONS.search(path):
         return False
     is_at_top = folder_of(path) == code.survey(path).workspace(path)
-    return code.role(path) == "source" or (is_at_top and path in code.entry_points)
+    return code.role(path) == "source" or (is_at_top and path in index_of(code).entry_points)
 
 
 def _candidates(project: Project) -> list[list[Candidate]]:

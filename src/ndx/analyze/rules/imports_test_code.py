@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from ndx.analyze.project import Project
 from ndx.analyze.rules.rule import Rule, import_evidence
 from ndx.analyze.wording import listed
+from ndx.index.table import index_of
 from ndx.languages.codebase import Codebase
 from ndx.model.findings import Finding
 
@@ -48,4 +49,4 @@ def _is_test_code(code: Codebase, path: str) -> bool:
 def _serves_tests(project: Project, path: str) -> bool:
     code = project.code
     roles = {code.role(edge.source) for edge in code.importers(path)}
-    return roles <= {"test"} and bool(_TEST_SUPPORT.search(path)) and path not in code.entry_points
+    return roles <= {"test"} and bool(_TEST_SUPPORT.search(path)) and path not in index_of(code).entry_points

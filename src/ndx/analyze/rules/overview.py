@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ndx.analyze.project import Project
 from ndx.analyze.rules.rule import Rule
 from ndx.analyze.wording import counted, listed
+from ndx.index.table import index_of
 from ndx.model.findings import Finding, Location
 
 SMALLEST_HUB = 10
@@ -88,7 +89,7 @@ class EntryPoint(Rule):
     why = "Entry points decide what counts as used."
 
     def check(self, project: Project) -> Iterator[Finding]:
-        reasons = project.code.entry_points
+        reasons = index_of(project.code).entry_points
         for zone in project.zones:
             if files := tuple(path for path in zone.files if path in reasons and path in project.own):
                 text = f"{'Entry point' if len(files) == 1 else 'Entry points'} of {zone.id}: {listed(files)}"

@@ -36,8 +36,10 @@ _SPLIT_CHAIN = re.compile(rb"\.[\s\\]+")
 FIXED_NAME = re.compile(
     rb"""(getattr|hasattr|setattr|delattr|\.object)\(\s*((?:[^,()"'#]|\([^()"'#]*\))++),\s*["'](\w+)["'](?=\s*[,)])"""
 )
+# These look one fixed name up, or put a module in, or ask whether one is there.
 _FIXED_KEY = re.compile(
-    rb"""(?:sys\.modules|\.f_globals)(?=(?:\[|\.get\(|\.pop\()["'][\w.]+["'][\]),])|(?<= in )sys\.modules\b(?=\s*:)"""
+    rb"""(?:sys\.modules|\.f_globals)(?=(?:\[|\.get\(|\.pop\()["'][\w.]+["'][\]),])"""
+    rb"|sys\.modules(?=\[[^\]\n]*\] = )|(?<=del )sys\.modules|(?<= in )sys\.modules(?=:| and | or |\n)"
 )
 _READS_MEMBERS = re.compile(
     rb"\b(?:(?:getattr|getattr_static|getmembers\w*|attrgetter|methodcaller)\b\(?|(?:vars|dir)\((?!\)))"
@@ -110,7 +112,7 @@ def _usage(owner: str, source: bytes) -> Usage:
     if b"attr(" in source or b".object(" in source:
         source = FIXED_NAME.sub(rb"(\2.\3", source)
     if b".modules" in source or b".f_globals" in source:
-        source = _FIXED_KEY.sub(b" ", source)
+        source = _FIXED_KEY.sub(b" ", source.replace(b"sys.modules[__name__]", b"globals()"))
     strings = Strings()
     code = _DEFINED.sub(b"", b" ".join(_code(_LITERAL.split(source), strings)))
     names = dotted_names(code)
@@ -138,7 +140,9 @@ def _code(pieces: list[bytes], strings: Strings) -> Iterator[bytes]:
         if prefix and prefix[0].strip(b"rRbBuU"):
             yield from _INTERPOLATED.findall(content, max(content.find(b"{"), 0))
         if is_long and _is_docstring(before, first=at == 1):
-            yield from _EXAMPLE.findall(content) if b">>>" in content else ()
+            for example in _EXAMPLE.findall(content) if b">>>" in content else ():
+                strings.add(example + b" ", b"", b"")  # it may import what it uses
+                yield example
         elif before.endswith(b"getLogger("):
             continue  # a logger is named after a module, and never loads it
         elif (b"patch" in before) and _MOCK.search(before) and not prefix and b"\n" not in content:

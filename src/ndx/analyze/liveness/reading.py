@@ -1,0 +1,109 @@
+"""What follows from a piece of code being live."""
+
+import re
+from collections.abc import Iterator
+
+from ndx.analyze.liveness.live import Live
+from ndx.index.locating import named_strings
+from ndx.index.rows import Target
+from ndx.model.facts import SELF, Usage
+from ndx.model.patch import Symbol
+
+_CODE_PATH = re.compile(r"^\.\.?/|\.(py|[cm]?[jt]sx?|vue|svelte)$")
+
+
+class Reader:
+    def __init__(self, live: Live) -> None:
+        self._live, self._index, self._code = live, live.index, live.code
+        self._strings: set[tuple[str, str]] = set()
+
+    def read(self, path: str, usage: Usage) -> None:
+        live, uses, is_python = self._live, self._index.uses(path), self._code.facts[path].exports is None
+        owner = Symbol(path, usage.owner.partition(".")[0])
+        # The body of a Python class names its members with nothing in front.
+        is_class_body = "." not in usage.owner and bool(self._index.members(owner))
+        live.heard.add(usage, bare_names_too=is_class_body or not is_python, own_class=owner)
+        targets = list(uses.in_code(usage.names))
+        live.follow(targets)
+        live.held_modules.update([each.symbol.path for each in targets if not each.symbol.name and not each.members])
+        if whose := uses.namespace(usage):
+            live.keep(Symbol(path, ""))
+            live.escape(path)
+            if whose == "caller":
+                self._doubt_callers(owner)
+        if is_python and any(self._index.reads_callers(each.symbol) for each in targets):
+            self._hand_over(path, usage, targets)
+        for receiver in usage.computed:
+            self._read_computed(owner, receiver)
+        if usage.strings or usage.text or usage.mocks:
+            self._read_strings(path, usage, is_python)
+
+    def _doubt_callers(self, reader: Symbol) -> None:
+        """A call may come through any number of others, so every module that can lead here may be the one."""
+        callers = [reader.path]
+        doubt = f"`{reader.name or reader.path}` can read the names of a module that leads to it"
+        for path in callers:
+            self._live.maybe_escaped.setdefault(path, doubt)
+            callers += {edge.source for edge in self._code.importers(path)}.difference(callers)
+
+    def _hand_over(self, path: str, usage: Usage, targets: list[Target]) -> None:
+        """The code calls something that reads the module of its caller, or of what it is given."""
+        if not usage.owner:
+            self._live.escape(path)
+        for target in targets:
+            doubt = f"`{path}` may hand one of its neighbours to code that reads their module"
+            self._live.maybe_escaped.setdefault(target.symbol.path, doubt)
+
+    def _read_computed(self, owner: Symbol, receiver: str) -> None:
+        named = [each.symbol for each in self._index.uses(owner.path).in_code(receiver) if not each.members]
+        classes = [each for each in ([owner] if receiver == SELF else named) if self._is_class(each)]
+        self._live.heard.computed |= dict.fromkeys(classes, owner.path)
+        if not classes:
+            self._live.heard.computed_on_any.add(owner.path)
+
+    def _is_class(self, symbol: Symbol) -> bool:
+        return bool(self._index.members(symbol)) or any(each.kind == "class" for each in self._code.definitions(symbol))
+
+    def _read_strings(self, path: str, usage: Usage, is_python: bool) -> None:
+        uses = self._index.uses(path)
+        # Annotations, and code to evaluate, are written as strings.
+        for symbol, _, _ in uses.in_code(" ".join([usage.text, *usage.strings])) if is_python else ():
+            self._live.use(symbol)
+        for string in usage.mocks:
+            for target in uses.in_string(string):
+                self._live.use(target.symbol)
+        for string in named_strings(usage):
+            if (key := ("" if is_python else path, string)) not in self._strings:
+                self._strings.add(key)
+                for other in self._fitting(string) if "*" in string else ():
+                    self._live.maybe_escaped.setdefault(other, f"its file fits the string `{string}`")
+                for target in uses.in_string(string):
+                    self._follow_string(path, string, target)
+
+    def _follow_string(self, path: str, string: str, target: Target) -> None:
+        live, named = self._live, target.symbol.path
+        if target.symbol.name or target.members:
+            live.follow([target])
+        elif named.endswith("__init__.py") and string.isidentifier():  # most often the program's name
+            live.load(named)
+            live.maybe_escaped.setdefault(named, "a string names its package")
+        else:
+            live.maybe_escaped.setdefault(named, f"`{path}` names its file, and may run it or read its text")
+            live.named_files.add(named)
+            # A list of Python files is far more often for a tool that checks or ships them.
+            (live.load if string.endswith(".py") else live.escape)(named)
+            live.held_modules.update([named] if named.endswith("__init__.py") and "/" not in string else ())
+
+    def _fitting(self, string: str) -> Iterator[str]:
+        """The files that a path or a dotted name with a computed part could give, whatever then loads them."""
+        start = string.lstrip("*./").partition("*")[0]
+        if "/" in start:
+            is_for_code = _CODE_PATH.search(string) and "**" not in string and start not in ("src/", "lib/", "app/")
+            place = f"/{start}" if is_for_code else ""
+        else:
+            place = f"/{start.replace('.', '/')}" if "." in start else ""
+        if place:
+            last = string.rpartition("*")[2]
+            ending = last[last.rfind(".") :] if "/" in start and "." in last else ""
+            is_data = bool(ending) and not _CODE_PATH.search(ending)
+            yield from (other for other in self._code.paths if place in f"/{other}" and not is_data)
