@@ -95,6 +95,16 @@ class Index:
         """The definition or the method that has this line; empty if none has."""
         return self._located(path).owner_at(line)
 
+    def has_local(self, owner: Symbol, name: str) -> bool:
+        """Whether a Python definition seems to have a variable or a keyword of this name. It parses nothing."""
+        first, last = self._located(owner.path).span(owner.name)
+        text = "\n".join(self.code.snapshot.lines(owner.path)[first - 1 : last])
+        word = re.escape(name)
+        binds = (
+            rf"(?m)(^\s+|[(,] *){word} *(:|=(?!=))|\bfor [\w, (]*\b{word}\b[\w, )]* in |\bdef \w+\([^)]*\b{word}[,)]"
+        )
+        return self.code.facts[owner.path].exports is None and re.search(binds, text) is not None
+
     def reads_callers(self, symbol: Symbol) -> bool:
         """Whether the definition can read the names of a module that calls it, or that hands it something."""
         return symbol in self.uses(symbol.path).frame_readers

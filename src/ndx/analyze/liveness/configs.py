@@ -15,11 +15,12 @@ _ONLY_SELECTS = re.compile(
 )
 # These do both, so a pattern in them is taken for a selection, and a name for a use.
 _ALSO_SELECTS = re.compile(r"(^|/)(pyproject\.toml|setup\.cfg|tox\.ini|\.github/.*|\.vscode/.*|babel\.cfg)$")
+_TEST_DATA = re.compile(r"(^|/)(tests?|test[ _-]?(cases|data))/.*\.(json|txt|out)$")
 _EVERY_FILE = re.compile(r"^(\./)?((src|lib|app)/)?[*/]+(\.\w+)?$|\*\*/\*(\.\w+)?$|\*\*$")
 
 
 class Mention(NamedTuple):
-    """run: a program may load it. cited: by its path, though it is a module that others import. read: people are
+    """run: a program may load it. cited: by its path or in test data, though it is a module that others import. read: people are
     told of it. listed: a tool selects it.
     """
 
@@ -42,7 +43,7 @@ def mention_of(code: Codebase, path: str) -> Mention:
             continue
         if is_doc(holder):
             found = found if found.purpose == "cited" else Mention("read", holder)
-        elif not selects and phrase.endswith(".py") and code.importers(path):
+        elif not selects and code.importers(path) and (phrase.endswith(".py") or _TEST_DATA.search(holder)):
             found = Mention("cited", holder)
         elif not selects:
             return Mention("run", holder)

@@ -24,8 +24,9 @@ class Reader:
         is_class_body = "." not in usage.owner and bool(self._index.members(owner))
         live.heard.add(usage, bare_names_too=is_class_body or not is_python, own_class=owner)
         targets = list(uses.in_code(usage.names))
-        live.follow(targets)
-        live.held_modules.update([each.symbol.path for each in targets if not each.symbol.name and not each.members])
+        live.follow([each for each in targets if each.symbol.name or each.members])
+        for module in [each for each in targets if not each.symbol.name and not each.members]:
+            self._hold(path, usage, module)
         if whose := uses.namespace(usage):
             live.keep(Symbol(path, ""))
             live.escape(path)
@@ -37,6 +38,15 @@ class Reader:
             self._read_computed(owner, receiver)
         if usage.strings or usage.text or usage.mocks:
             self._read_strings(path, usage, is_python)
+
+    def _hold(self, path: str, usage: Usage, module: Target) -> None:
+        name = module.through[0].name if module.through else ""
+        if name and usage.owner and self._index.has_local(Symbol(path, usage.owner), name):
+            self._live.load(module.symbol.path)
+            self._live.maybe_escaped.setdefault(module.symbol.path, f"`{name}` in `{path}` may be its module")
+        else:
+            self._live.follow([module])
+            self._live.held_modules.add(module.symbol.path)
 
     def _doubt_callers(self, reader: Symbol) -> None:
         """A call may come through any number of others, so every module that can lead here may be the one."""
@@ -89,7 +99,8 @@ class Reader:
             live.maybe_escaped.setdefault(named, "a string names its package")
         else:
             live.maybe_escaped.setdefault(named, f"`{path}` names its file, and may run it or read its text")
-            live.named_files.add(named)
+            if not any("Worker" in each.names or "fork" in each.names for each in self._code.facts[path].usage):
+                live.named_files.add(named)
             # A list of Python files is far more often for a tool that checks or ships them.
             (live.load if string.endswith(".py") else live.escape)(named)
             live.held_modules.update([named] if named.endswith("__init__.py") and "/" not in string else ())
