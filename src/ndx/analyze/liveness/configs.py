@@ -20,8 +20,8 @@ _EVERY_FILE = re.compile(r"^(\./)?((src|lib|app)/)?[*/]+(\.\w+)?$|\*\*/\*(\.\w+)
 
 
 class Mention(NamedTuple):
-    """run: a program may load it. cited: by its path or in test data, though it is a module that others import. read: people are
-    told of it. listed: a tool selects it.
+    """run: a program may load it. cited: by its path or in test data, though other modules import it.
+    read: people are told of it. listed: a tool selects it.
     """
 
     purpose: Literal["run", "cited", "read", "listed", ""]
