@@ -136,3 +136,9 @@ def test_only_what_the_grammar_lists_is_harmless(path, working, harmless):
 )
 def test_work_on_a_file_s_own_objects_is_not_felt_outside(files, line):
     assert module_effect(codebase(files), min(files)) == line
+
+
+@pytest.mark.parametrize(("calls", "effect"), [(20, ""), (20_000, "does too much to follow")])
+def test_a_statement_that_does_too_much_counts_as_unknown_work(calls, effect):
+    code = codebase({"a.py": "def f(n): return [n]\nx = [" + "f(1), " * calls + "]\n"})
+    assert effect_of(code, Symbol("a.py", "x")) == effect

@@ -57,7 +57,7 @@ def _verdict(examiner, patch, tested):
 
 def _first_patch(outcome, rule, fixers, tested):
     current = scan(outcome.code)
-    for finding in (each for each in current.findings if rule in (None, each.rule)):
+    for finding in (each for each in current.findings if rule in (None, each.rule) and each.confidence == "certain"):
         examiner, refusals = Examiner(current, [finding], _AllWritable(), rewritten=False), []
         for fixer in (each for each in codemods(fixers) if each.handles(finding.rule)):
             for proposal in fixer.propose(Assignment(current, (finding,), examiner.judge, refusals)):

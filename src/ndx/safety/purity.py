@@ -68,10 +68,7 @@ class Loading:
         if (key := (path, step)) not in self._evaluations:
             self._evaluations[key] = None
             evaluation = Evaluation(path, step, library_of(path), self)
-            try:
-                evaluation.run()
-            except RecursionError:
-                evaluation.heap.give_up("does too much to follow")
+            evaluation.run()
             rebound = (
                 name for name in step.names if len(self.meanings(path, name)) > 1 or self._is_rebinder(path, name, step)
             )

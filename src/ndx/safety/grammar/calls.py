@@ -84,6 +84,7 @@ class Calls(LibraryCalls):
         heap, code = self.heap, function.code
         assert isinstance(code, Function)
         body = code.body()
+        heap.spend(len(given.all))
         passed = of_kind(union(*given.positional), "function", "class")
         heap.footprint.shown.update(
             each.code.line for each in passed if each.code and each.code.line and each.owner == heap.owner

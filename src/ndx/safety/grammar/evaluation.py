@@ -21,13 +21,14 @@ from ndx.model.lowered import (
 from ndx.model.patch import Symbol
 from ndx.safety.footprint import ANY, SURROUNDINGS, State
 from ndx.safety.grammar.calls import RESULT, Calls
-from ndx.safety.grammar.heap import is_enum
+from ndx.safety.grammar.heap import TooMuchToFollowError, is_enum
 from ndx.safety.grammar.members import Arguments
 from ndx.safety.grammar.values import (
     COLLECTIONS,
     Allocation,
     Atom,
     Outside,
+    Slot,
     Value,
     of_kind,
     union,
@@ -41,6 +42,15 @@ _MAKES_MEMBERS = re.compile("__(init|new)__|_generate_next_value_")
 
 class Evaluation(Calls):
     def run(self) -> None:
+        footprint = self.heap.footprint
+        try:
+            self._run_until_settled()
+        except (RecursionError, TooMuchToFollowError):
+            footprint.unknown = footprint.unknown or "does too much to follow"
+            for name in self._step.names:
+                self.top.members[name] = Slot((Outside("unknown()", False, self.heap.owner),))
+
+    def _run_until_settled(self) -> None:
         """Again and again until no variable can hold anything new, which covers loops and recursion."""
         heap = self.heap
         for _ in range(_MOST_ROUNDS):
@@ -49,10 +59,11 @@ class Evaluation(Calls):
             self._evaluate(self._step.form, self.top)
             if not heap.is_stale:
                 return
-        heap.give_up("does too much to follow")
+        raise TooMuchToFollowError
 
     def _evaluate(self, form: Form, scope: Allocation) -> Value:  # noqa: C901 - one line for each form
         heap = self.heap
+        heap.spend(1)
         match form:
             case Name(name):
                 return self._variable(name, scope)

@@ -22,7 +22,12 @@ from ndx.safety.grammar.values import (
 from ndx.safety.library import Library
 
 ENUM_MEMBER = Outside("enum.member")
+_MOST_STEPS = 30_000
 _CLASS_HOOK = re.compile("__class_getitem__")
+
+
+class TooMuchToFollowError(Exception):
+    """The statement counts as unknown work."""
 
 
 class Heap:
@@ -34,7 +39,13 @@ class Heap:
         self.is_stale = False  # something has grown since it was read, so the statement has to be gone through again
         self.in_type = False  # an annotation only looks at what it names
         self._made: dict[Hashable, Allocation] = {}
+        self._steps = 0
         self._own: set[Allocation] = set()
+
+    def spend(self, steps: int) -> None:
+        self._steps += steps
+        if self._steps > _MOST_STEPS:
+            raise TooMuchToFollowError
 
     def allocate(self, site: Hashable, kind: ObjectKind, path: str, **details: Any) -> Allocation:
         if site not in self._made:
@@ -45,6 +56,7 @@ class Heap:
     def give_up(self, what: str) -> Value:
         self.footprint.unknown = self.footprint.unknown or what
         self.footprint.unknown_steps += 1
+        self.spend(100)  # little is learnt by going on
         return (Outside("unknown()", False, self.owner),)
 
     def note_read(self, state: State, is_lookup: bool = False) -> None:
@@ -67,6 +79,7 @@ class Heap:
         if isinstance(holder, Allocation) and holder in self._own:
             is_new = name not in holder.members
             slot = holder.members.setdefault(name, Slot())
+            self.spend(len(slot.value) // 16)
             grown = union(slot.value, value)
             is_iterated = is_new and ANY in holder.members and holder.members[ANY].was_read
             self.is_stale |= (slot.was_read or is_iterated) and len(grown) > len(slot.value)
@@ -108,6 +121,7 @@ class Heap:
                 self.footprint.writes.add(State(atom.owner, ANY))
                 return self.give_up("takes from an iterator")
             self.touch((atom,))
+            self.spend(1 + len(atom.members) // 4)
             found = union(*(self.load(atom, name) for name in {ANY: None, **atom.members}))
             runs = any(each.binding == "getter" for each in of_kind(found, "function"))
             return self.give_up("runs a getter") if runs else found
@@ -148,12 +162,15 @@ class Heap:
 
     def inspect(self, value: Value, runs_hooks: bool = True) -> list[Atom]:
         """Go through it to any depth, as comparing or printing does. Gives all that it met."""
-        found = list(value)
+        found, seen = list(value), set(value)
         for atom in found:
             if runs_hooks:
                 self.touch((atom,))
             if of_kind((atom,), *COLLECTIONS) or (runs_hooks and of_kind((atom,), "instance")):
-                found += [each for each in self._elements(atom) if each not in found]
+                inside = self._elements(atom)
+                self.spend(len(inside) // 8)
+                found += [each for each in inside if each not in seen]
+                seen.update(inside)
         return found
 
 

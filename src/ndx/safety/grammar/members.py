@@ -102,6 +102,7 @@ class Members(ABC):
         return union(*[self._member(atom, name) for atom in value])
 
     def _member(self, atom: Atom, name: str) -> Value:
+        self.heap.spend(1)
         if isinstance(atom, Outside):
             return self.heap.outside(atom._replace(name=f"{atom.name}.{name}"))
         if isinstance(atom, Symbol):
