@@ -41,6 +41,8 @@ inputs:
   sign-commits:
     description: Have GitHub sign the commits. Works with the default token and with App tokens.
     default: "false"
+  dashboard:
+    description: Keep a dashboard issue. By default, where the token may write issues.
   time-budget:
     description: Minutes after which the run stops and publishes what is verified so far.
     default: "240"

@@ -41,6 +41,8 @@ inputs:
   sign-commits:
     description: Have GitHub sign the commits. Works with the default token and with App tokens.
     default: "false"
+  dashboard:
+    description: Keep a dashboard issue. By default, where the token may write issues.
   time-budget:
     description: Minutes after which the run stops and publishes what is verified so far.
     default: "240"
@@ -106,6 +108,7 @@ runs:
         INPUT_DRAFT: ${{ inputs.draft }}
         INPUT_DRY_RUN: ${{ inputs.dry-run }}
         INPUT_SIGN_COMMITS: ${{ inputs.sign-commits }}
+        INPUT_DASHBOARD: ${{ inputs.dashboard }}
         INPUT_TIME_BUDGET: ${{ inputs.time-budget }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_OUTPUT_DIR: ${{ inputs.output-dir }}

@@ -2,6 +2,7 @@ import random
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from ndx.model.errors import NdxError
 from ndx.publish.record import LONGEST, Claim, Decline, Record, marker, read_record, with_record
@@ -13,7 +14,9 @@ RECORD = Record("a" * 40, ((CLAIM,),), "apps/api", (Decline((CLAIM,), "not now -
 
 
 def test_a_body_of_the_first_version_opens_whole():
-    assert read_record(Path(__file__).with_name("body-v1.md").read_text()) == RECORD
+    claims = (replace(CLAIM, severity="info", size=0),)
+    first = replace(RECORD, cycles=(claims,), dropped=(Decline(claims, "not now -->", "ada"),))
+    assert read_record(Path(__file__).with_name("body-v1.md").read_text()) == first
 
 
 def test_a_record_survives_an_edit_in_the_browser_and_is_replaced_in_place():

@@ -1,3 +1,6 @@
+import re
+from dataclasses import replace
+
 from markdown_it import MarkdownIt
 
 from ndx.model.backlog import Suppression
@@ -5,9 +8,10 @@ from ndx.model.findings import Location
 from ndx.model.patch import Patch
 from ndx.model.results import Rejection, Usage
 from ndx.report.commit_message import commit_message
+from ndx.report.footer import footer
 from ndx.report.links import Links
 from ndx.report.pull_request import BODY_LIMIT, pull_request
-from tests.support.results import cycle, finding, result, task
+from tests.support.results import LOOP, cycle, finding, result, task
 
 LINKS = Links("https://github.example/acme/shop", "b" * 40, "services/api")
 
@@ -16,7 +20,7 @@ def test_one_fix_lends_its_title_and_several_are_counted():
     assert pull_request(result()).title == "Drop an unused import"
     dead = cycle(2, findings=(finding(rule="dead-symbol"), finding(rule="dead-symbol")))
     title = pull_request(result(cycle(), dead), LINKS).title
-    assert title == "services/api: Break 1 import cycle and remove 2 dead definitions"
+    assert title == "services/api: Break 1 import cycle and remove 2 unused definitions"
 
 
 def test_a_tangle_that_took_two_cycles_counts_once():
@@ -32,14 +36,31 @@ def test_each_cycle_links_its_commit_and_the_lines_as_they_were_before_it():
     assert f"({LINKS.repository}/commit/{first.commit})" in one
     assert f"/blob/{LINKS.base}/services/api/shop/cart.py#L3)" in one
     assert f"/blob/{first.commit}/services/api/shop/cart.py#L3)" in two
-    assert "| Actionable findings | 4 | 3 |" in one
+    assert "| Findings | 4 | 3 |" in two
     assert "1 file, +0 \u22121" in one
     assert body.count("Why it matters") == 1
 
 
-def test_the_picture_shows_the_removed_import():
-    picture = 'n0["shop/prices.py"]\n  n1["shop/cart.py"]\n  n0 -. removed .-x n1\n  n1 --> n0\n'
-    assert picture in pull_request(result()).body
+def test_three_cycles_fit_on_a_screen_and_lead_with_gain_and_evidence():
+    patch = replace(cycle().patch, gain="Ends the cycle between `cart` and `prices`.")
+    cycles = cycle(1, patch=patch), cycle(2, patch=patch), cycle(3, patch=patch, evidence="tested")
+    body = pull_request(result(*cycles), LINKS, footer([])).body
+    shown = [line for line in re.sub(r"(?s)<details>\n(.*?)\n.*?</details>", r"\1", body).splitlines() if line]
+    assert len(shown) == 12
+    assert shown[:2] == [
+        "3 fixes, one commit each. What passed in `pytest` before still passes after each.",
+        "### Cycle 1: Drop an unused import",
+    ]
+    assert shown[2].startswith("Ends the cycle between `cart` and `prices`. **Proven:** ")
+    assert shown[5].endswith("**Proven** in the same way.")
+    assert "**Tested:** " in shown[8]
+
+
+def test_a_picture_shows_the_removed_import_where_more_than_two_files_take_part():
+    assert "mermaid" not in pull_request(result()).body
+    loop = (LOOP[1], ("shop/cart.py", "shop/tax.py"), ("shop/tax.py", "shop/prices.py"))
+    body = pull_request(result(cycle(findings=(finding(links=loop),)))).body
+    assert 'n2["shop/tax.py"]\n  n0 -. removed .-x n1\n  n1 --> n2\n  n2 --> n0\n' in body
 
 
 def test_a_run_without_checks_says_so_first():
@@ -57,15 +78,12 @@ def test_a_models_work_is_named_with_its_cost():
 
 
 def test_the_rest_is_folded():
-    stuck = task(id="t2", title="Split checkout", status="blocked", reason="needs judgement")
-    untried = task(id="t3", title="Split billing", status="blocked", reason="no fixer")
     suppression = Suppression(finding(), "fuzzy", 0.936, "abcdefabcdef", came_back=True)
-    rejection = Rejection(stuck, "move-definitions", "`pytest` failed")
-    body = pull_request(result(left=(stuck, untried), suppressed=(suppression,), rejected=(rejection,))).body
-    folded = body[body.index("<details>") :]
-    assert "- Split checkout: rejected, as above\n- Split billing: no fixer" in folded
-    assert "by `move-definitions`: `pytest` failed" in folded
-    assert "1 came back" in folded
+    rejection = Rejection(task(id="t2", title="Split checkout"), "move-definitions", "`pytest` failed")
+    body = pull_request(result(suppressed=(suppression,), rejected=(rejection,))).body
+    folded = body[body.index("<summary>About this run") :]
+    assert "- Split checkout: `pytest` failed" in folded
+    assert "**Came back:**" in folded
     assert "score 0.94" in folded
 
 
@@ -80,7 +98,7 @@ def test_a_huge_result_fits_and_keeps_its_footer():
 
 def test_names_that_look_like_markup_stay_text():
     name = 'x"]<img src=x>`@ada fixes #1\n# big.py'
-    loop = ((name, "b.py"), ("b.py", name))
+    loop = ((name, "b.py"), ("b.py", "c.py"), ("c.py", name))
     odd = finding(text=name, links=loop, locations=(Location(name, 1),))
     fix = cycle(findings=(odd,), patch=Patch({name: b""}, name, (f"Edited `{name}`.",)), removed_links=loop[:1])
     title, body = pull_request(result(fix), LINKS)

@@ -10,7 +10,7 @@ from ndx.report.pull_request import pull_request
 from ndx.report.run_json import run_document
 
 
-def conclude(job: Job, outcome: Outcome) -> None:
+def conclude(job: Job, outcome: Outcome, dashboard: str = "") -> None:
     pull, healed = outcome.pull, outcome.healed
     report = None
     if healed:
@@ -27,5 +27,6 @@ def conclude(job: Job, outcome: Outcome) -> None:
         }
     )
     headline = f"{outcome.message} {pull.url if pull else ''}".strip()
-    job.runner.summarize(paragraphs("# ndx", headline, pull_request(healed, outcome.links).body if healed else ""))
+    fixes = pull_request(healed, outcome.links).body if healed else ""
+    job.runner.summarize(paragraphs("# ndx", headline, fixes, "# Dashboard" if dashboard else "", dashboard))
     job.runner.log(headline)

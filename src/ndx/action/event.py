@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from ndx.model.errors import NdxError
+from ndx.model.hosting import IssueEdit
 from ndx.publish.commands import Command, parse_command
 
 
@@ -25,6 +26,8 @@ class _Comment(Struct, frozen=True):
 class _Issue(Struct, frozen=True):
     number: int = 0
     pull_request: dict[str, object] | None = None
+    body: str | None = None
+    state: str = "open"
 
 
 class _Side(Struct, frozen=True):
@@ -43,6 +46,21 @@ class Event(Struct, frozen=True):
     issue: _Issue | None = None
     comment: _Comment | None = None
     pull_request: EventPull | None = None
+    sender: _User | None = None
+    changes: dict[str, object] | None = None
+
+    @property
+    def issue_body(self) -> str:
+        return (self.issue.body if self.issue else None) or ""
+
+    @property
+    def issue_edit(self) -> IssueEdit | None:
+        """Of its body. Whoever changes only the title has not made the ticks."""
+        if self.action != "edited" or self.comment or not self.issue or not self.sender:
+            return None
+        if self.changes and "body" not in self.changes:
+            return None
+        return IssueEdit(self.issue.number, self.issue.state == "open", self.issue_body, self.sender.login)
 
     @property
     def command(self) -> Command | None:

@@ -31,6 +31,7 @@ class Inputs:
     draft: bool
     dry_run: bool
     sign_commits: bool
+    dashboard: bool | None  # None: where the token allows it
     time_budget: float  # minutes
     fail_on: str
     output_dir: str
@@ -57,6 +58,7 @@ def read_inputs(env: Mapping[str, str]) -> Inputs:
         draft=given.flag("draft"),
         dry_run=given.flag("dry-run"),
         sign_commits=given.flag("sign-commits"),
+        dashboard=given.flag("dashboard") if given.text("dashboard").lower() not in ("", "auto") else None,
         time_budget=given.minutes("time-budget", 240),
         fail_on=given.choice("fail-on", ("never", *SEVERITIES)),
         output_dir=given.text("output-dir"),

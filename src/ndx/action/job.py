@@ -15,15 +15,15 @@ from ndx.adapters.git.mirror import Mirror
 from ndx.adapters.git.origin import Origin
 from ndx.adapters.git.workspace import Workspace
 from ndx.adapters.github.api import GitHubApi
+from ndx.adapters.github.issues import GitHubIssues
 from ndx.adapters.github.retry import Retry
 from ndx.model.errors import NdxError
-from ndx.model.hosting import Forge
+from ndx.model.hosting import Forge, Tracker
 from ndx.model.shell import Account
-from ndx.publish.target import branch_for
+from ndx.publish.target import Target, branch_for
 from ndx.wiring.options import DEFAULT_BRANCH
 
 OUTPUT_FOLDER = "ndx-output"
-PROPOSAL = "proposal.json"
 REPORT = "report.json"
 MAP = "map.html"
 
@@ -35,6 +35,7 @@ class Job:
         self.scratch = scratch
         self.inputs = read_inputs(env)
         self.event = read_event(env)
+        self.event_name = env.get("GITHUB_EVENT_NAME", "")
         self.deadline = time.monotonic() + self.inputs.time_budget * 60
         self.workspace = Workspace(Path(env.get("GITHUB_WORKSPACE") or ".").absolute())
         self.server = (env.get("GITHUB_SERVER_URL") or "https://github.com").rstrip("/")
@@ -60,14 +61,33 @@ class Job:
         given = self.inputs.branch
         return branch_for(self.inputs.path, given) if given == DEFAULT_BRANCH else given
 
+    @property
+    def writes(self) -> bool:
+        """Whether this run may change anything on GitHub."""
+        return self.inputs.mode != "prepare" and not self.inputs.dry_run
+
+    def target(self, base: str) -> Target:
+        inputs = self.inputs
+        wishes = inputs.labels, inputs.reviewers, inputs.draft, inputs.sign_commits
+        return Target(self.branch, base, inputs.path, self.repository_url, *wishes)
+
     @cached_property
     def forge(self) -> Forge:
+        return GitHubApi(self._api_url, self.repository, self.inputs.token, Retry())
+
+    @cached_property
+    def tracker(self) -> Tracker:
+        """Less patient than the forge: the dashboard is not worth a long wait."""
+        return GitHubIssues(self._api_url, self.repository, self.inputs.token, Retry(patience=120))
+
+    @property
+    def _api_url(self) -> str:
         # Never a default for another server: its token must not go to github.com.
         default = "https://api.github.com" if self.server == "https://github.com" else f"{self.server}/api/v3"
         address = (self.env.get("GITHUB_API_URL") or default).rstrip("/")
         if not address.startswith(("https://", "http://")):
             raise NdxError(f"`{address}` is not the address of an API.", "Set GITHUB_API_URL.")
-        return GitHubApi(address, self.repository, self.inputs.token, Retry())
+        return address
 
     @cached_property
     def mirror(self) -> Mirror:
@@ -107,12 +127,6 @@ class Job:
             return Path(self.inputs.output_dir or OUTPUT_FOLDER)
         temporary = Path(self.env.get("RUNNER_TEMP", ""))
         return Path(mkdtemp(prefix="ndx-", dir=temporary if temporary.is_absolute() and temporary.is_dir() else None))
-
-    def leave_for_publish(self, proposal: bytes) -> Path:
-        """Where a `publish` step with the same inputs looks. Gives the folder."""
-        folder = Path(self.inputs.output_dir or OUTPUT_FOLDER)
-        self.workspace.leave_file(folder / PROPOSAL, proposal)
-        return folder
 
     def write_output(self, name: str, content: bytes) -> Path:
         """The file's path, as later steps should write it."""

@@ -19,7 +19,8 @@ from ndx.report.markdown import block, code, paragraphs
 from ndx.wiring.projects import find_projects
 
 _MODE_OF_EVENT = {
-    **dict.fromkeys(("schedule", "workflow_dispatch", "repository_dispatch", "push", "issue_comment", ""), "heal"),
+    **dict.fromkeys(("schedule", "workflow_dispatch", "repository_dispatch", "push", ""), "heal"),
+    **dict.fromkeys(("issue_comment", "issues"), "heal"),  # after a command or a tick
     **dict.fromkeys(("pull_request", "pull_request_target"), "review"),
 }
 
@@ -45,7 +46,7 @@ def run_action() -> int:
 
 
 def _run(job: Job) -> int:
-    event = job.env.get("GITHUB_EVENT_NAME", "")
+    event = job.event_name
     mode = _MODE_OF_EVENT.get(event) if job.inputs.mode == "auto" else job.inputs.mode
     if mode == "review":
         return 0 if run_review(job) else 1

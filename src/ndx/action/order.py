@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from ndx.model.dashboard import Instruction
 from ndx.model.restrictions import Restrictions
 from ndx.model.shell import Account
 from ndx.publish.record import Decline
@@ -16,6 +17,7 @@ class Order(Struct, frozen=True):
     cycles: int
     seconds: float
     declines: tuple[Decline, ...]
+    instructions: tuple[Instruction, ...]
     restrictions: Restrictions
     setup: tuple[str, ...]
     checks: tuple[str, ...]

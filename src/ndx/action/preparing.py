@@ -21,8 +21,10 @@ from ndx.model.config import Config
 from ndx.model.errors import NdxError
 from ndx.model.restrictions import Restrictions
 from ndx.model.secrets import Secrets
+from ndx.publish.open_changes import read_open_changes
 from ndx.publish.plan import Plan
 from ndx.publish.proposal import Proposal
+from ndx.publish.target import Target
 from ndx.publish.wire import pack, unpack
 
 # Set on the runner, for folders and tools that the image does not have.
@@ -31,7 +33,7 @@ _OF_THE_HOST = re.compile(
 )
 
 
-def prepare(job: Job, plan: Plan, base_sha: str) -> Proposal:
+def prepare(job: Job, plan: Plan, target: Target, base_sha: str) -> Proposal:
     home = Path(mkdtemp(dir=job.scratch))
     with _checkout(job, home, base_sha) as checkout:
         env = _environment(job, _config(checkout, job.inputs.path), base_sha)
@@ -41,7 +43,7 @@ def prepare(job: Job, plan: Plan, base_sha: str) -> Proposal:
         if job.account:
             job.scratch.chmod(0o711)
             hand_over(home, job.account)
-        order = _order(job, plan, base_sha, checkout, home / "tools", env)
+        order = _order(job, plan, target, base_sha, checkout, home / "tools", env)
         reply = _call_worker(job, order, home, _localized(job, env.project, checkout, home), secrets)
     if reply.error:
         cause, remedy = map(secrets.conceal, reply.error)
@@ -79,7 +81,9 @@ def _environment(job: Job, config: Config, base_sha: str) -> JobEnvironment:
     return env
 
 
-def _order(job: Job, plan: Plan, base_sha: str, checkout: Path, tools: Path, env: JobEnvironment) -> Order:
+def _order(
+    job: Job, plan: Plan, target: Target, base_sha: str, checkout: Path, tools: Path, env: JobEnvironment
+) -> Order:
     inputs = job.inputs
     return Order(
         checkout=str(checkout),
@@ -90,7 +94,12 @@ def _order(job: Job, plan: Plan, base_sha: str, checkout: Path, tools: Path, env
         cycles=plan.cycles,
         seconds=job.deadline - time.monotonic(),
         declines=plan.declines,
-        restrictions=Restrictions(replace(env.secrets, known=(*env.secrets.known, inputs.api_key))),
+        instructions=plan.instructions,
+        restrictions=Restrictions(
+            secrets=replace(env.secrets, known=(*env.secrets.known, inputs.api_key)),
+            open_changes=read_open_changes(job.forge, target, job.runner.warn),
+            urgent=frozenset(digest for each in plan.instructions if each.kind == "fix" for digest in each.hashes),
+        ),
         setup=inputs.setup,
         checks=inputs.checks,
         model=inputs.model,

@@ -24,7 +24,7 @@ from ndx.publish.proposal import Proposal, encode_proposal
 from ndx.publish.wire import pack, unpack
 from ndx.report.map.page import map_page
 from ndx.wiring.healing import heal
-from ndx.wiring.options import Declined, HealOptions
+from ndx.wiring.options import Answer, Declined, HealOptions
 from ndx.wiring.scanning import scan_directory
 
 
@@ -59,6 +59,7 @@ def _work(order: Order) -> Reply:
         result=result,
         commits=tuple(read_changes(checkout, cycle.commit) for cycle in result.cycles),
         unresolved=frozenset(each.hash for each in scan.findings) - {each.finding.hash for each in result.suppressed},
+        followed=tuple(each.key for each in order.instructions),
         defeats=None if later_defeats == defeats else dict(later_defeats),
     )
     return Reply(encode_proposal(proposal), map_page(scan, result.suppressed).encode())
@@ -72,6 +73,7 @@ def _heal(order: Order, directory: Path) -> HealResult:
         cycles=order.cycles,
         branch=f"ndx-work-{secrets.token_hex(4)}",  # the real one may be in use here; this one is never pushed
         checks=order.checks,
+        answers=tuple(Answer(each.kind, each.hashes, each.by) for each in order.instructions),
         declined=tuple(Declined(claim.finding(), no.reason, no.by) for no in order.declines for claim in no.claims),
         deadline=deadline,
         identity=BOT,

@@ -12,6 +12,11 @@ class NdxError(Exception):
     def __str__(self) -> str:
         return f"{self.cause} {self.remedy}"
 
+    @property
+    def summary(self) -> str:
+        """Without the output of a command, which may follow the cause's first line."""
+        return " ".join([*self.cause.splitlines()[:1], self.remedy])
+
 
 class OutOfTimeError(Exception):
     """The run's time budget ended in the middle of a step. The loop stops there, and keeps the finished cycles."""

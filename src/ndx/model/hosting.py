@@ -1,4 +1,4 @@
-"""Commits and pull requests, and the two interfaces through which they reach GitHub."""
+"""Commits, pull requests and issues, and the interfaces through which they reach GitHub."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -49,6 +49,33 @@ class Comment:
     body: str
 
 
+@dataclass(frozen=True)
+class FileDiff:
+    path: str  # from the repository's root
+    old_path: str  # of a renamed file
+    hunks: str  # empty for a binary or huge one
+
+
+@dataclass(frozen=True)
+class Issue:
+    number: int
+    is_open: bool
+    author: Account
+    body: str
+
+
+@dataclass(frozen=True)
+class IssueEdit:
+    number: int
+    is_open: bool
+    body: str  # afterwards
+    editor: str
+
+
+class ForbiddenError(NdxError):
+    """The token lacks a permission, or the repository has the feature switched off."""
+
+
 class BranchMovedError(NdxError):
     """Somebody pushed to the branch after we had looked at it."""
 
@@ -85,6 +112,11 @@ class Forge(Protocol):
 
     def pull_request(self, number: int) -> PullRequest: ...
 
+    def open_pull_requests(self, base: str, most: int) -> list[PullRequest]:
+        """Anybody's, the most recently updated first."""
+
+    def changed_files(self, number: int, most: int) -> list[FileDiff]: ...
+
     def open(self, branch: str, base: str, title: str, body: str, draft: bool) -> PullRequest: ...
 
     def edit(self, number: int, body: str, title: str = "", close: bool = False) -> None: ...
@@ -111,3 +143,19 @@ class Forge(Protocol):
         """The new commit, and whether GitHub did sign it."""
 
     def create_ref(self, ref: str, sha: str) -> None: ...
+
+
+class Tracker(Protocol):
+    """The repository's issues. A refusal is an `NdxError`."""
+
+    def issues(self, label: str = "", author: str = "") -> list[Issue]:
+        """In any state. Where there are hundreds, the most recently updated."""
+
+    def issue(self, number: int) -> Issue: ...
+
+    def open_issue(self, title: str, body: str, label: str) -> Issue: ...
+
+    def edit_issue(self, number: int, body: str) -> None: ...
+
+    def last_editor(self, number: int) -> str:
+        """The login of whoever last changed its body."""

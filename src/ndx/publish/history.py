@@ -1,9 +1,12 @@
 """What has become of our branch and its pull requests so far."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import takewhile
 
+from msgspec.structs import replace
+
+from ndx.model.dashboard import Instruction
 from ndx.model.hosting import Forge, PullRequest, Remote
 from ndx.publish.comments import is_us
 from ndx.publish.record import Decline, Record, has_marker, read_record
@@ -18,11 +21,40 @@ class History:
     open: PullRequest | None
     record: Record | None  # of the open pull request
     ours: bool  # the open pull request's description is not one that a person wrote
-    declined: tuple[Decline, ...]  # by closing a pull request
+    records: tuple[tuple[PullRequest, Record], ...]  # all of them, the newest first
 
     @property
     def dropped(self) -> tuple[Decline, ...]:
-        return self.record.dropped if self.record else ()
+        return refusals(self.open, self.record) if self.open and self.record else ()
+
+    @property
+    def declined(self) -> tuple[Decline, ...]:
+        """On closed pull requests, back to the last merge of ours. That took the earlier ones into the base."""
+        recent = takewhile(lambda pair: pair[0].state != "merged", self.records)
+        return tuple(no for pull, record in recent if pull.state == "closed" for no in refusals(pull, record))
+
+    @property
+    def instructions(self) -> tuple[Instruction, ...]:
+        """Those given by a command."""
+        return tuple(each for _, record in reversed(self.records) for each in record.instructions)
+
+    @property
+    def followed(self) -> tuple[str, ...]:
+        return self.record.followed if self.record else ()
+
+    @property
+    def occasion(self) -> str:
+        """Stays the same until the next merge of ours."""
+        return f"after {next((pull.number for pull, _ in self.records if pull.state == 'merged'), 0)}"
+
+    def standing(self, instructions: Iterable[Instruction]) -> tuple[Instruction, ...]:
+        """Without those that a merge has taken into the base, and requests whose fix was then declined."""
+        merged = {key for pull, record in self.records if pull.state == "merged" for key in record.followed}
+        open_ones = {each.key: each for each in instructions if each.key not in merged}.values()
+        restored = {(each.occasion, one) for each in open_ones if each.kind == "restore" for one in each.hashes}
+        claims = ((no.origin, claim.hash) for no in (*self.dropped, *self.declined) for claim in no.claims)
+        refused = {digest for origin, digest in claims if (origin, digest) not in restored}
+        return tuple(each for each in open_ones if each.kind != "fix" or refused.isdisjoint(each.hashes))
 
     def has_current_model_work(self, base_sha: str) -> bool:
         """A rebuild would pay for it again, and push other words for the same fix."""
@@ -34,8 +66,9 @@ class History:
 
 def read_history(forge: Forge, remote: Remote, branch: str, base_sha: str) -> History:
     pulls = forge.pull_requests(branch)
+    records = {pull: record for pull in pulls if (record := trusted_record(forge, pull))}
     current = next((pull for pull in pulls if pull.state == "open"), None)
-    record = trusted_record(forge, current) if current else None
+    record = records.get(current) if current else None
     tip = remote.fetch(branch)
     expendable = {"", base_sha, record.head if record else "", *(p.head_sha for p in pulls if p.state == "merged")}
     return History(
@@ -45,7 +78,7 @@ def read_history(forge: Forge, remote: Remote, branch: str, base_sha: str) -> Hi
         open=current,
         record=record,
         ours=current is not None and (has_marker(current.body) or is_us(forge, current.author)),
-        declined=tuple(_declines(forge, pulls)),
+        records=tuple(records.items()),
     )
 
 
@@ -56,11 +89,11 @@ def trusted_record(forge: Forge, pull: PullRequest) -> Record | None:
     return read_record(pull.body) if is_us(forge, pull.author) or forge.can_write(pull.author.login) else None
 
 
-def _declines(forge: Forge, pulls: Sequence[PullRequest]) -> Iterator[Decline]:
-    """Back to the last merge of ours, which took the earlier ones into the base, where people can undo them."""
-    ended = ((pull, trusted_record(forge, pull)) for pull in pulls if pull.state != "open")
-    for pull, record in takewhile(lambda pair: pair[0].state != "merged" or pair[1] is None, ended):
-        if record:
-            yield from record.dropped
-            if not record.withdrawn:
-                yield Decline(record.claims, f"declined: pull request {pull.number} was closed unmerged", "ndx")
+def refusals(pull: PullRequest, record: Record) -> tuple[Decline, ...]:
+    """What was dropped from it, and the rest if a person closed it."""
+    origin = f"pull {pull.number}"
+    dropped = tuple(replace(decline, origin=decline.origin or origin) for decline in record.dropped)
+    if pull.state != "closed" or record.withdrawn:
+        return dropped
+    reason = f"declined: pull request {pull.number} was closed unmerged"
+    return (*dropped, *(Decline(claims, reason, "ndx", origin) for claims in record.cycles))

@@ -29,6 +29,7 @@ class Proposal(Struct, frozen=True):
     commits: tuple[tuple[FileChange, ...], ...]  # one for each cycle
     unresolved: frozenset[str] = frozenset()  # hashes of the unacknowledged findings that are left
     defeats: dict[str, Defeat] | None = None  # the tasks that an agent failed, if the run added to them
+    followed: tuple[str, ...] = ()  # the keys of the instructions that the run was given
     version: int = VERSION
 
 
@@ -86,4 +87,4 @@ def _is_within(path: str, folder: str) -> bool:
 
 def _summary(patch: Patch) -> Patch:
     files = {path: None if body is None else b"" for path, body in patch.files.items()}
-    return Patch(files, patch.title, patch.steps, patch.technique, patch.moved_files)
+    return Patch(files, patch.title, patch.steps, patch.technique, patch.moved_files, gain=patch.gain)

@@ -8,13 +8,15 @@ from urllib.parse import quote
 
 from msgspec.structs import replace as amended
 
+from ndx.model.dashboard import Instruction
 from ndx.model.errors import NdxError
 from ndx.model.hosting import Forge, PullRequest, Remote
 from ndx.model.results import HealResult
 from ndx.publish.branch import same_commits, write_commits, write_signed_commits
 from ndx.publish.commands import Command
 from ndx.publish.comments import say_once
-from ndx.publish.plan import Plan, Skip
+from ndx.publish.history import History
+from ndx.publish.plan import Plan
 from ndx.publish.proposal import Proposal
 from ndx.publish.record import Record, marker, read_record, with_record
 from ndx.publish.target import Target
@@ -46,10 +48,11 @@ class Publisher:
     target: Target
     warn: Callable[[str], None]
 
-    def explain(self, skip: Skip) -> None:
-        if skip.pull:
+    def explain(self, pull: int, key: str, reason: str) -> None:
+        """Once for each key, and only where there is a pull request to say it on."""
+        if pull:
             with self.optional():
-                say_once(self.forge, skip.pull, skip.key, skip.reason)
+                say_once(self.forge, pull, key, reason)
 
     def accept(self, command: Command, plan: Plan) -> None:
         """A drop is recorded before the rebuild, so that it lasts even if that fails."""
@@ -59,9 +62,16 @@ class Publisher:
         if plan.dropping and pull and record:
             self.forge.edit(pull.number, with_record(pull.body, amended(record, dropped=plan.dropped)))
 
+    def restore(self, command: Command, history: History, instructions: tuple[Instruction, ...]) -> None:
+        pull, record = next(pair for pair in history.records if pair[0].number == command.pull)
+        given = {each.key: each for each in (*record.instructions, *instructions)}
+        self.forge.edit(pull.number, with_record(pull.body, amended(record, instructions=tuple(given.values()))))
+        with self.optional():
+            self.forge.approve_comment(command.pull, command.comment)
+
     def publish(self, plan: Plan, proposal: Proposal) -> Outcome:
         if plan.overtaken:
-            return Outcome("skipped", "The pull request was closed or merged during this run.")
+            return Outcome("skipped", "The pull request was closed or merged during this run.", plan.history.latest)
         declined = {claim.hash for decline in plan.declines for claim in decline.claims}
         if any(finding.hash in declined for cycle in proposal.result.cycles for finding in cycle.findings):
             return Outcome("skipped", "A reviewer has declined one of these fixes since they were prepared.")
@@ -73,6 +83,8 @@ class Publisher:
         healed = replace(proposal.result, cycles=cycles)
         links = Links(self.target.repository_url, proposal.base_sha, self.target.folder)
         record = Record.of(cycles, proposal.base_sha, self.target.folder, plan.dropped)
+        given = plan.history.record.instructions if plan.history.record else ()
+        record = amended(record, instructions=given, followed=proposal.followed)
         declines = [(claim.text, decline.reason) for decline in plan.declines for claim in decline.claims]
         text = pull_request(healed, links, f"{footer(declines)}\n\n{marker(record)}")
         pull = plan.history.open
@@ -127,7 +139,8 @@ class Publisher:
         reason = "no fix is left after the drop" if hashes & dropped else "its findings are gone from the base"
         body = with_record(pull.body, amended(record, dropped=plan.dropped, withdrawn=True))
         self.forge.edit(pull.number, body, close=True)
-        self.explain(Skip(f"ndx closed this pull request because {reason}.", pull.number, "withdrawn"))
+        self.explain(pull.number, "withdrawn", f"ndx closed this pull request because {reason}.")
         with self.optional():
             self.remote.push(f"refs/heads/{self.target.branch}", "", plan.history.tip)
-        return Outcome("nothing-to-fix", f"Closed the pull request because {reason}.", pull, proposal.result)
+        closed = replace(pull, state="closed")
+        return Outcome("nothing-to-fix", f"Closed the pull request because {reason}.", closed, proposal.result)

@@ -1,25 +1,23 @@
 """The hidden record in a pull request's body. It outlives the branch, so it is how a closed one is remembered."""
 
 import re
-import zlib
-from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ndx.model.dashboard import Instruction
 from ndx.model.errors import NdxError
 from ndx.model.findings import Finding, Severity
 from ndx.model.patch import Symbol
 from ndx.model.results import Cycle
-from ndx.publish.wire import pack, unpack
+from ndx.publish.wire import compressed, decompressed
 
 VERSION = 1
 LONGEST = 30_000  # characters, of the 65,536 that a body may have
-_LARGEST_UNPACKED = 10_000_000
 
-# On a line of its own, where no text from the repository can stand. Packed, so that it holds no word GitHub acts on.
+# On a line of its own, where no text from the repository can stand.
 _MARKER = re.compile(r"^<!-- ndx-record v(\d{1,9}) (\S*) -->(?=\s*$)", re.MULTILINE)
 
 
@@ -52,6 +50,7 @@ class Decline(Struct, frozen=True):
     claims: tuple[Claim, ...]
     reason: str
     by: str
+    origin: str = ""  # the comment or the pull request that gave it
 
 
 class Record(Struct, frozen=True, omit_defaults=True):
@@ -62,6 +61,8 @@ class Record(Struct, frozen=True, omit_defaults=True):
     withdrawn: bool = False  # ndx closed it, so that is nobody's answer
     base: str = ""  # the commit under the first cycle
     by_model: bool = False  # a model wrote one of the cycles
+    instructions: tuple[Instruction, ...] = ()  # by `/ndx restore` on this pull request
+    followed: tuple[str, ...] = ()  # the keys of the instructions that its commits carry out
 
     @classmethod
     def of(cls, cycles: Sequence[Cycle], base: str, folder: str, dropped: tuple[Decline, ...]) -> "Record":
@@ -87,16 +88,12 @@ def read_record(body: str) -> Record | None:
     if int(version) > VERSION:
         cause = f"A newer ndx wrote this branch's pull request (its record has version {version})."
         raise NdxError(cause, "Use that version of the action, or a later one.")
-    try:
-        unpacked = zlib.decompressobj().decompress(b64decode(packed), _LARGEST_UNPACKED)
-        return unpack(unpacked, Record)
-    except (ValueError, zlib.error):
-        return None
+    return decompressed(packed, Record)
 
 
 def marker(record: Record) -> str:
     for candidate in (record, _hashes_only(record)):
-        packed = b64encode(zlib.compress(pack(candidate), 9)).decode()
+        packed = compressed(candidate)
         if len(packed) <= LONGEST:
             return f"<!-- ndx-record v{VERSION} {packed} -->"
     raise NdxError("These fixes are too many for one pull request to remember.", "Lower the `cycles` input.")

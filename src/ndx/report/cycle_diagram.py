@@ -5,10 +5,11 @@ import re
 from ndx.model.results import Cycle
 
 MOST_ARROWS = 8
+FEWEST_FILES = 3  # a sentence says it as well for two
 
 
 def cycle_diagram(cycle: Cycle) -> str:
-    """Empty unless the cycle removed an import that a finding was about."""
+    """Empty unless the cycle removed an import that a finding was about, and several files take part."""
     blamed = list(dict.fromkeys(link for finding in cycle.findings for link in finding.links))
     concerned = {path for finding in cycle.findings if finding.links for path in finding.files}
     removed = [link for link in cycle.removed_links if link in blamed or concerned.issuperset(link)]
@@ -19,7 +20,8 @@ def cycle_diagram(cycle: Cycle) -> str:
     arrows = dict.fromkeys(shown, "-. removed .-x")
     arrows |= {link: "== new ==>" for link in cycle.added_links if link[0] in nodes}
     arrows |= {link: "-->" for link in blamed if link not in removed}
-    return _flowchart(dict(list(arrows.items())[:MOST_ARROWS]))
+    arrows = dict(list(arrows.items())[:MOST_ARROWS])
+    return _flowchart(arrows) if len({path for link in arrows for path in link}) >= FEWEST_FILES else ""
 
 
 def _flowchart(arrows: dict[tuple[str, str], str]) -> str:

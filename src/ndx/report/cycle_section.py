@@ -1,6 +1,6 @@
-"""One cycle, as a reviewer reads it: what was wrong, why that matters, what changed and what was checked."""
+"""One cycle, as a reviewer reads it: what it gains and why it is safe, with the rest folded."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from posixpath import basename
 
 from ndx.analyze.rules.catalog import RULES
@@ -10,6 +10,7 @@ from ndx.model.results import Cycle, Usage
 from ndx.report.cycle_diagram import cycle_diagram
 from ndx.report.links import Links
 from ndx.report.markdown import bullets, code, folded, paragraphs, prose
+from ndx.report.run_evidence import evidence_sentence
 
 MOST_LOCATIONS = 3
 
@@ -18,21 +19,18 @@ def cycle_title(cycle: Cycle) -> str:
     return cycle.patch.title or cycle.task.title
 
 
-def cycle_section(cycle: Cycle, links: Links, parent: str, explained: Collection[str], most: int) -> str:
-    """`parent` is the commit before it, `explained` holds the rules of earlier cycles, and lists end at `most`."""
-    rule = next((finding.rule for finding in cycle.findings), "")
-    findings = [finding_line(finding, links, parent) for finding in cycle.findings]
-    checked = " ".join(prose(_sentence(claim), 300) for claim in cycle.verified[: most * 2])
+def cycle_section(cycle: Cycle, links: Links, earlier: Sequence[Cycle], most: int) -> str:
+    """What an `earlier` cycle has said is not repeated, and lists end at `most`."""
+    evidence = evidence_sentence(cycle)
+    verdict, _, why = evidence.partition(": ")
+    is_said = evidence in map(evidence_sentence, earlier)
+    safety = f"**{verdict}** in the same way." if is_said else f"**{verdict}:** {prose(why)}"
+    author = f"**Written by a model** ({usage_phrase(cycle.usage)})." if cycle.usage else ""
+    gain = cycle.patch.gain or " ".join(cycle.patch.steps[:1])
     return paragraphs(
-        f"## Cycle {cycle.number}: {prose(cycle_title(cycle), 150)}",
-        _byline(cycle, links),
-        _labelled("Fixed" if cycle.outcome == "fixed" else "Reduced", findings, most),
-        _labelled("Still open", [prose(finding.text) for finding in cycle.remaining], most),
-        f"**Why it matters:** {prose(RULES[rule].why)}" if rule in RULES and rule not in explained else "",
-        _labelled("What changed", [prose(step) for step in cycle.patch.steps], most),
-        cycle_diagram(cycle) if most > 1 else "",
-        # Much the same for every cycle, so it is open only the first time.
-        folded("Checked", checked) if explained else f"**Checked:** {checked}",
+        f"### Cycle {cycle.number}: {prose(cycle_title(cycle), 150)}",
+        " ".join(filter(None, [prose(gain, 300), author, safety])),
+        folded(f"Details: {_size(cycle)}", _details(cycle, links, earlier, most)),
     )
 
 
@@ -51,10 +49,21 @@ def usage_phrase(usage: Usage) -> str:
     return f"{code(usage.model)}, {usage.input_tokens:,} input and {usage.output_tokens:,} output tokens"
 
 
-def _byline(cycle: Cycle, links: Links) -> str:
-    author = f"**Written by a model** ({usage_phrase(cycle.usage)})" if cycle.usage else f"codemod {code(cycle.fixer)}"
-    parts = [links.commit(cycle.commit) if cycle.commit else "", _size(cycle), author]
-    return " · ".join(filter(None, parts))
+def _details(cycle: Cycle, links: Links, earlier: Sequence[Cycle], most: int) -> str:
+    rule = next((finding.rule for finding in cycle.findings), "")
+    is_explained = any(finding.rule == rule for other in earlier for finding in other.findings)
+    parent = earlier[-1].commit if earlier else links.base
+    findings = [finding_line(finding, links, parent) for finding in cycle.findings]
+    commit = f" in {links.commit(cycle.commit)}" if cycle.commit else ""
+    return paragraphs(
+        _labelled("Fixed" if cycle.outcome == "fixed" else "Reduced", findings, most),
+        _labelled("Still open", [prose(finding.text) for finding in cycle.remaining], most),
+        f"**Why it matters:** {prose(RULES[rule].why)}" if rule in RULES and not is_explained else "",
+        _labelled("What changed", [prose(step) for step in cycle.patch.steps], most),
+        cycle_diagram(cycle) if most > 1 else "",
+        _labelled("Checked", [prose(_sentence(claim), 300) for claim in cycle.verified], most),
+        f"Made by {code(cycle.fixer)}{commit}.",
+    )
 
 
 def _size(cycle: Cycle) -> str:

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from ndx.report.markdown import bullets, folded, paragraphs, prose
 
 _ANSWERS = (
-    "**Merge** to accept. **Close** to decline: these fixes will not be proposed again. "
-    "Comment `/ndx drop N reason` to decline cycle N alone, or `/ndx rebase` to rebuild on the current base. "
-    "If you push to this branch, ndx stops updating it. "
-    "The files in `.rex/` are its backlog and its record of what is done."
+    "<sub>**Merge** to accept. **Close** to decline for good; `/ndx restore` takes that back. "
+    "Comment `/ndx drop N reason` to decline one cycle, or `/ndx rebase` to rebuild. "
+    "If you push here, ndx stops updating the branch. `.rex/` holds its backlog.</sub>"
 )
 
 

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ndx.analyze.wording import counted
+from ndx.analyze.wording import counted, listed
 from ndx.model.backlog import Suppression
-from ndx.model.results import HealResult
+from ndx.model.restrictions import awaited_pull
+from ndx.model.results import HealResult, Rejection
 from ndx.report.cycle_section import cycle_section, cycle_title, usage_phrase
 from ndx.report.links import Links
 from ndx.report.markdown import bullets, code, folded, paragraphs, plain, prose
@@ -19,19 +20,22 @@ NO_LINKS = Links()
 _DEEDS = {
     "import-cycle": ("break", "import cycle"),
     "bidirectional-coupling": ("undo", "two-way coupling"),
-    "layer-violation": ("mend", "layer violation"),
+    "layer-violation": ("fix", "layer violation"),
     "imports-test-code": ("drop", "test-code import"),
     "god-function": ("split", "long function"),
-    "dead-module": ("remove", "dead module"),
-    "dead-symbol": ("remove", "dead definition"),
+    "dead-module": ("remove", "unused module"),
+    "dead-symbol": ("remove", "unused definition"),
+    "dead-member": ("remove", "unused member"),
+    "unused-export": ("drop", "unused export"),
+    "unused-dependency": ("remove", "unused package"),
     "duplicate-function": ("merge", "duplicate function"),
     "oversized-module": ("split", "oversized module"),
     "misplaced-file": ("move", "misplaced file"),
 }
 _NO_CHECKS = (
     "> [!WARNING]\n"
-    "> **No checks ran: no test vouches for these fixes.** ndx found no checks in this project, so it verified the "
-    "fixes by its own analysis alone. Name yours under `checks` in `.rex/config.yml`."
+    "> **No checks ran.** ndx had no tests to run here, so these fixes rest on its analysis alone. "
+    "Name your checks under `checks` in `.rex/config.yml`."
 )
 
 
@@ -57,8 +61,7 @@ def _title(result: HealResult, folder: str) -> str:
         tally[verb if outcome == "fixed" else "shrink", noun] += 1
     deeds = [f"{verb} {counted(number, noun)}" for (verb, noun), number in tally.items()] or ["nothing to fix"]
     deeds = [*deeds[:3], "more"] if len(deeds) > 3 else deeds
-    listed = " and ".join(filter(None, [", ".join(deeds[:-1]), deeds[-1]]))
-    return plain(prefix + listed.capitalize(), TITLE_LIMIT)
+    return plain(prefix + listed(deeds).capitalize(), TITLE_LIMIT)
 
 
 def _outcomes(result: HealResult) -> Iterator[tuple[str, str]]:
@@ -73,7 +76,9 @@ def _drafts(result: HealResult, links: Links) -> Iterator[str]:
     """Ever shorter bodies."""
     opening = _opening(result)
     for most in (12, 4, 1):
-        yield paragraphs(opening, *_sections(result, links, most), _appendix(result, most * 2))
+        cycles = result.cycles
+        sections = (cycle_section(cycle, links, cycles[:index], most) for index, cycle in enumerate(cycles))
+        yield paragraphs(opening, *sections, _put_off(result), _appendix(result, most * 2))
     headings = [
         f"Cycle {cycle.number}: {prose(cycle_title(cycle), 100)}" + (" (written by a model)" if cycle.usage else "")
         for cycle in result.cycles
@@ -85,66 +90,47 @@ def _drafts(result: HealResult, links: Links) -> Iterator[str]:
 def _opening(result: HealResult) -> str:
     notes = bullets([prose(note, 300) for note in result.notes], 5)
     if not result.cycles:
-        return paragraphs(_authorship(result), _figures(result), notes)
-    summary = f"ndx made {counted(len(result.cycles), 'architectural fix', 'architectural fixes')}"
-    summary += ", one commit each." if len(result.cycles) > 1 else "."
-    if result.checks:
-        checks = ", ".join(code(check, 100) for check in result.checks[:8])
-        summary += f" The project's checks ({checks}) ran on every fix, and what passed before still passes."
-    return paragraphs("" if result.checks else _NO_CHECKS, summary, _authorship(result), _figures(result), notes)
-
-
-def _authorship(result: HealResult) -> str:
+        return notes
+    count = f"{len(result.cycles)} fixes, one commit each." if len(result.cycles) > 1 else ""
+    checks = listed([code(check, 100) for check in result.checks], 5)
+    checked = f"What passed in {checks} before still passes{' after each' if count else ''}." if checks else ""
     numbers = [str(cycle.number) for cycle in result.cycles if cycle.usage]
+    model = f"**A model wrote {'cycle' if len(numbers) == 1 else 'cycles'} {', '.join(numbers)}.**" if numbers else ""
+    return paragraphs("" if checks else _NO_CHECKS, " ".join(filter(None, [count, checked, model])), notes)
+
+
+def _put_off(result: HealResult) -> str:
+    """Numbers without links, which would leave a trace in those pull requests at every rebuild."""
+    waits = {each.task.id: number for each in _unfixed(result) if (number := awaited_pull(each.reason))}
+    numbers = [str(number) for number in sorted(set(waits.values()))]
+    pulls = f"pull {'request' if len(numbers) == 1 else 'requests'} {listed(numbers, 5)}"
+    return f"ndx put off {counted(len(waits), 'fix', 'fixes')} to stay out of the way of {pulls}." if waits else ""
+
+
+def _unfixed(result: HealResult) -> list[Rejection]:
+    done = {cycle.task.id for cycle in result.cycles}
+    return [rejection for rejection in result.rejected if rejection.task.id not in done]
+
+
+def _appendix(result: HealResult, most: int) -> str:
+    """The backlog is on the dashboard."""
+    not_done = [f"{prose(each.task.title, 150)}: {prose(each.reason, 300)}" for each in _unfixed(result)]
+    suppressed = [_suppression(each) for each in sorted(result.suppressed, key=lambda each: not each.came_back)]
+    lists = {"Tried, and not fixed": not_done, "Hidden by acknowledgments": suppressed}
+    parts = [f"**{label} ({len(items)})**\n{bullets(items, most)}" for label, items in lists.items() if items]
     cost = f"The whole run, failed attempts included, used {usage_phrase(result.usage)}." if result.usage else ""
-    if not numbers:
-        return f"No model wrote any of this. {cost}" if cost else ""
-    return f"**A model wrote {'cycle' if len(numbers) == 1 else 'cycles'} {', '.join(numbers)}.** {cost}".strip()
+    return folded("About this run", paragraphs(_figures(result), cost, *parts))
 
 
 def _figures(result: HealResult) -> str:
     before, after = result.before, result.after
-    rows = [("Actionable findings", before.actionable_findings, after.actionable_findings)]
-    if before.tangles or after.tangles:
-        rows.append(("Import cycles", before.tangles, after.tangles))
-        rows.append(("Files in import cycles", before.files_in_cycles, after.files_in_cycles))
-    lines = [f"| {label} | {old:,} | {new:,} |" for label, old, new in rows]
-    return "\n".join(["| | Before | After |", "|---|--:|--:|", *lines])
-
-
-def _sections(result: HealResult, links: Links, most: int) -> Iterator[str]:
-    parent = links.base
-    explained: set[str] = set()
-    for cycle in result.cycles:
-        yield cycle_section(cycle, links, parent, explained, most)
-        parent = cycle.commit
-        explained.update(finding.rule for finding in cycle.findings)
-
-
-def _appendix(result: HealResult, most: int) -> str:
-    done = {cycle.task.id for cycle in result.cycles}
-    rejected = [
-        f"{prose(rejection.task.title, 150)}, by {code(rejection.fixer)}: {prose(rejection.reason, 300)}"
-        for rejection in result.rejected
-        if rejection.task.id not in done
+    rows = [
+        ("Findings", before.actionable_findings, after.actionable_findings),
+        ("Import cycles", before.tangles, after.tangles),
+        ("Files in import cycles", before.files_in_cycles, after.files_in_cycles),
     ]
-    suppressed = [_suppression(each) for each in sorted(result.suppressed, key=lambda each: not each.came_back)]
-    came_back = sum(each.came_back for each in result.suppressed)
-    tried = {rejection.task.id for rejection in result.rejected} - done
-    blocked = [
-        f"{prose(task.title, 150)}: {'rejected, as above' if task.id in tried else prose(task.reason, 300)}"
-        for task in result.left
-        if task.reason
-    ]
-    waiting = [prose(task.title, 150) for task in result.left if not task.reason]
-    lists = {
-        "Tried and rejected": rejected,
-        "Suppressed by acknowledgments" + (f", of which {came_back} came back" if came_back else ""): suppressed,
-        "Left for a person": blocked,
-        "Left for a later run": waiting,
-    }
-    folds = [folded(f"{label} ({len(items)})", bullets(items, most)) for label, items in lists.items() if items]
-    return paragraphs("---", *folds) if folds else ""
+    lines = [f"| {label} | {old:,} | {new:,} |" for label, old, new in rows if old != new]
+    return "\n".join(["| | Before | After |", "|---|--:|--:|", *lines]) if lines else ""
 
 
 def _suppression(suppression: Suppression) -> str:

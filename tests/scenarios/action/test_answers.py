@@ -82,3 +82,24 @@ def test_a_record_in_somebody_elses_pull_request_counts_for_nothing(stage, first
     stage.github.add_pull(BRANCH, body=body, repository="visitor/shop")
     run = stage.run(cycles=3)
     assert (run.result, run.outputs["fixed"]) == ("created", "3")
+
+
+def test_restore_takes_a_closing_back_although_the_branch_has_been_rewritten(proposed):
+    github, refused = proposed.github, proposed.fixed_packages()
+    github.close(github.pulls[0])
+    proposed.run()
+    assert proposed.say("/ndx restore", author="visitor").result == "skipped"
+
+    assert proposed.say("/ndx restore").result == "updated"
+    assert set(refused) < set(proposed.fixed_packages())
+    assert declined(proposed) == []
+    assert proposed.run().result == "unchanged"
+
+
+def test_restore_takes_back_a_refusal_that_the_base_records(proposed):
+    _, dropped = proposed.fixed_packages()
+    proposed.say("/ndx drop 2")
+    proposed.squash(proposed.github.pulls[0])
+    assert proposed.say("/ndx restore", cycles=2).result == "created"
+    assert dropped in proposed.fixed_packages()
+    assert declined(proposed) == []

@@ -18,6 +18,7 @@ TOKENS = {TOKEN: BOT, READ_TOKEN: BOT, APP_TOKEN: "healer[bot]", PERSONAL_TOKEN:
 PERMISSIONS = {"maintainer": "admin", "colleague": "write", "visitor": "read"}
 SIGNED_BY = ("-c", "user.name=GitHub", "-c", "user.email=noreply@github.example")
 NOT_ACCESSIBLE = 403, {"message": "Resource not accessible by integration"}
+STATUSES = {"A": "added", "D": "removed", "M": "modified", "R": "renamed"}
 NOT_FOUND = 404, {"message": "Not Found"}
 
 
@@ -47,6 +48,17 @@ class Pull:
 
 
 @dataclass
+class Issue:
+    number: int
+    title: str
+    body: str
+    author: str = BOT
+    labels: list = field(default_factory=list)
+    state: str = "open"
+    editor: str = ""
+
+
+@dataclass
 class Comment:
     id: int
     pull: int
@@ -61,7 +73,9 @@ class Api:
         self.api_url = f"{url}/api/v3"
         self.remote = remote
         self.pulls = []
+        self.issues = []
         self.comments = []
+        self.may_write_issues = False  # `issues: write`
         self.may_open = True  # "Allow GitHub Actions to create and approve pull requests"
         self.filters = True
 
@@ -70,8 +84,12 @@ class Api:
         return subprocess.run(arguments, cwd=self.remote, capture_output=True, text=True).stdout.strip()
 
     def add_pull(self, head, **fields):
-        self.pulls.append(Pull(len(self.pulls) + 1, head, sha=self.tip(head), **fields))
+        self.pulls.append(Pull(self._next_number(), head, sha=self.tip(head), **fields))
         return self.pulls[-1]
+
+    def add_issue(self, title, body, **fields):
+        self.issues.append(Issue(self._next_number(), title, body, **fields))
+        return self.issues[-1]
 
     def add_comment(self, number, author, body):
         self.comments.append(Comment(len(self.comments) + 101, number, author, body))
@@ -83,7 +101,7 @@ class Api:
     def route(self, request, token, query, body):
         if token not in TOKENS:
             raise RefusedError(401, {"message": "Bad credentials"})
-        if token == READ_TOKEN and not request.startswith("GET"):
+        if token == READ_TOKEN and not request.startswith(("GET", "POST /graphql")):
             raise RefusedError(*NOT_ACCESSIBLE)
         user = TOKENS[token]
         routes = {
@@ -91,10 +109,16 @@ class Api:
             r"GET /collaborators/([^/]+)/permission": self._permission,
             r"GET /pulls": lambda: self._list(query),
             r"POST /pulls": lambda: self._open(user, body),
-            r"GET /pulls/(\d+)": lambda number: (200, self._pull(self.pulls[int(number) - 1])),
-            r"PATCH /pulls/(\d+)": lambda number: self._edit(self.pulls[int(number) - 1], body),
-            r"POST /pulls/(\d+)/requested_reviewers": lambda number: self._request(self.pulls[int(number) - 1], body),
-            r"POST /issues/(\d+)/labels": lambda number: self._label(self.pulls[int(number) - 1], body),
+            r"GET /pulls/(\d+)": lambda number: (200, self._pull(self._numbered(number))),
+            r"PATCH /pulls/(\d+)": lambda number: self._edit(self._numbered(number), body),
+            r"POST /pulls/(\d+)/requested_reviewers": lambda number: self._request(self._numbered(number), body),
+            r"GET /pulls/(\d+)/files": lambda number: self._files(self._numbered(number)),
+            r"GET /issues": lambda: self._list_issues(query),
+            r"POST /issues": lambda: self._open_issue(user, body),
+            r"GET /issues/(\d+)": lambda number: (200, self._issue(self._numbered(number))),
+            r"PATCH /issues/(\d+)": lambda number: self._edit_issue(self._numbered(number), user, body),
+            r"POST /graphql": lambda: self._editor(self._numbered(body["variables"]["number"])),
+            r"POST /issues/(\d+)/labels": lambda number: self._label(self._numbered(number), body),
             r"GET /issues/(\d+)/comments": lambda number: self._list_comments(int(number)),
             r"POST /issues/(\d+)/comments": lambda number: self._add_comment(int(number), user, body),
             r"PATCH /issues/comments/(\d+)": lambda id: self._edit_comment(self.comments[int(id) - 101], body),
@@ -106,6 +130,12 @@ class Api:
         (call,) = [(handle, match) for pattern, handle in routes.items() if (match := re.fullmatch(pattern, request))]
         return call[0](*call[1].groups())
 
+    def _next_number(self):
+        return len(self.pulls) + len(self.issues) + 1
+
+    def _numbered(self, number):
+        return next(each for each in (*self.pulls, *self.issues) if each.number == int(number))
+
     def _whoami(self, user):
         return NOT_ACCESSIBLE if user.endswith("[bot]") else (200, _user(user) | {"user_view_type": "public"})
 
@@ -116,7 +146,39 @@ class Api:
         pulls = [pull for pull in reversed(self.pulls) if query.get("state", "open") in ("all", pull.state)]
         if self.filters and ":" in query.get("head", ""):
             pulls = [pull for pull in pulls if query["head"] == f"{pull.repository.split('/')[0]}:{pull.head}"]
-        return 200, [self._pull(pull) for pull in pulls]
+        return 200, [self._pull(pull) for pull in pulls if query.get("base", pull.base) == pull.base]
+
+    def _files(self, pull):
+        span, files = f"{pull.base}...{pull.head}", []
+        for line in git(self.remote, "diff", "--name-status", span).splitlines():
+            status, *paths = line.split("\t")
+            _, start, hunks = git(self.remote, "diff", span, "--", *paths).partition("@@")
+            renamed = {"previous_filename": paths[0]} if status[0] == "R" else {}
+            files.append({"filename": paths[-1], "status": STATUSES[status[0]], "patch": start + hunks, **renamed})
+        return 200, files
+
+    def _list_issues(self, query):
+        """Pull requests count as issues."""
+        found = [each for each in (*self.issues, *self.pulls) if query.get("state", "open") in ("all", each.state)]
+        found = [each for each in found if query.get("creator", each.author) == each.author]
+        return 200, [self._issue(each) for each in found if "labels" not in query or query["labels"] in each.labels]
+
+    def _open_issue(self, user, body):
+        if not self.may_write_issues:
+            return NOT_ACCESSIBLE
+        _check_lengths(body)
+        return 201, self._issue(self.add_issue(body["title"], body["body"], author=user, labels=body["labels"]))
+
+    def _edit_issue(self, issue, user, body):
+        if not self.may_write_issues:
+            return NOT_ACCESSIBLE
+        _check_lengths(body)
+        issue.body, issue.editor = body["body"], user
+        return 200, self._issue(issue)
+
+    def _editor(self, issue):
+        editor = {"__typename": _user(issue.editor)["type"], "login": issue.editor.removesuffix("[bot]")}
+        return 200, {"data": {"repository": {"issue": {"editor": editor if issue.editor else None}}}}
 
     def _open(self, user, body):
         head, base = body["head"], body["base"]
@@ -190,6 +252,14 @@ class Api:
             "merged_at": "2020-01-02T00:00:00Z" if pull.merged else None,
             "head": {"ref": pull.head, "sha": sha, "repo": {"full_name": pull.repository}},
             "base": {"ref": pull.base, "repo": {"full_name": NAME}},
+        }
+
+    def _issue(self, issue):
+        return {
+            "url": f"{self.api_url}/repos/{NAME}/issues/{issue.number}",
+            "html_url": f"{self.url}/{NAME}/{'issues' if isinstance(issue, Issue) else 'pull'}/{issue.number}",
+            **{name: getattr(issue, name) for name in ("number", "state", "title", "body", "labels")},
+            "user": _user(issue.author),
         }
 
     def _comment(self, comment):

@@ -39,12 +39,16 @@ class GitHub(Api):
 
     @property
     def writes(self):
-        return [request for request in self.requests if not request.startswith("GET")]
+        return [request for request in self.requests if not request.startswith(("GET", "QUERY"))]
 
     def fail(self, *arguments, **options):
         self.faults.append(Fault(*arguments, **options))
 
     def answer(self, method, target, token, body):
+        if target == "/api/graphql":  # which the OpenAPI description does not cover
+            self.requests.append("QUERY /graphql")
+            status, reply = self.route("POST /graphql", token, {}, body)
+            return status, {}, reply
         parts = urlsplit(target)
         path, query = unquote(parts.path.removeprefix("/api/v3")), dict(parse_qsl(parts.query))
         request = f"{method} {path.removeprefix(f'/repos/{NAME}')}"
@@ -78,7 +82,7 @@ class Handler(BaseHTTPRequestHandler):
         if len(credentials) > 1:
             return self._send(400, {}, b'Duplicate header: "Authorization"')
         scheme, _, token = "".join(credentials).partition(" ")
-        if not self.path.startswith("/api/v3/"):
+        if not self.path.startswith("/api/"):
             return self._git(b64decode(token).decode().partition(":")[2] if scheme.lower() == "basic" else "", body)
         try:
             status, headers, reply = github.answer(self.command, self.path, token, json.loads(body) if body else None)

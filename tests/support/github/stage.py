@@ -74,7 +74,12 @@ class Stage:
 
     def environment(self, job, workspace, event, payload, inputs):
         (job / "event.json").write_text(json.dumps(payload))
-        inputs = {"token": TOKEN, "checks": "true", **inputs}
+        inputs = {
+            "token": TOKEN,
+            "checks": "true",
+            "dashboard": "" if self.github.may_write_issues else "off",
+            **inputs,
+        }
         return {
             "GITHUB_SERVER_URL": self.github.url,
             "GITHUB_API_URL": self.github.api_url,
@@ -103,6 +108,25 @@ class Stage:
             "comment": {"id": comment.id, "body": text, "user": {"login": author}, "author_association": "MEMBER"},
         }
         return self.run("issue_comment", payload, **options)
+
+    def tick(self, *labels, by="colleague"):
+        """The box on the line with each text, or with the last text of a tuple. Gives the event's payload."""
+        (issue,) = self.github.issues
+        before = issue.body
+        for label in labels:
+            *places, box = (label,) if isinstance(label, str) else label
+            start = 0
+            for text in (*places, box):
+                start = issue.body.index(text, start)
+            start = issue.body.rindex("\n", 0, start)
+            issue.body = issue.body[:start] + issue.body[start:].replace("- [ ]", "- [x]", 1)
+        issue.editor = by
+        return {
+            "action": "edited",
+            "changes": {"body": {"from": before}},
+            "issue": {"number": issue.number, "state": issue.state, "body": issue.body},
+            "sender": {"login": by},
+        }
 
     def review(self, pull, **options):
         sides = {

@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import islice
 from typing import Any, Literal
 
-from github import Auth, Github, UnknownObjectException
+from github import UnknownObjectException
 from github.GitCommit import GitCommit
 from github.GithubObject import NotSet
 from github.GitTree import GitTree
-from github.NamedUser import NamedUser
-from github.Organization import Organization
 from github.PullRequest import PullRequest as ApiPullRequest
 
+from ndx.adapters.github.connection import account_of, connect
 from ndx.adapters.github.retry import Retry
 from ndx.model.errors import NdxError
-from ndx.model.hosting import Account, Comment, PullRequest
+from ndx.model.hosting import Comment, FileDiff, PullRequest
 
 
 class GitHubApi:
@@ -23,17 +23,7 @@ class GitHubApi:
     def __init__(self, api_url: str, repository: str, token: str, retry: Retry) -> None:
         self._name = repository
         self._retry = retry
-        # A run makes a handful of calls, so PyGithub's pauses between them would only slow it down.
-        self._client = Github(
-            base_url=api_url,
-            auth=Auth.Token(token) if token else None,
-            per_page=100,
-            timeout=30,
-            retry=None,
-            lazy=True,
-            seconds_between_requests=None,
-            seconds_between_writes=None,
-        )
+        self._client = connect(api_url, token)
         self._repository = self._client.get_repo(repository)
 
     def pull_requests(self, branch: str) -> list[PullRequest]:
@@ -41,6 +31,20 @@ class GitHubApi:
 
     def pull_request(self, number: int) -> PullRequest:
         return self._retry("read the pull request", lambda: self._read(self._repository.get_pull(number).complete()))
+
+    def open_pull_requests(self, base: str, most: int) -> list[PullRequest]:
+        def listed() -> list[PullRequest]:
+            pulls = self._repository.get_pulls(state="open", base=base, sort="updated", direction="desc")
+            return [pull for pull in map(self._read, islice(pulls, most)) if (pull.state, pull.base) == ("open", base)]
+
+        return self._retry("list the open pull requests", listed)
+
+    def changed_files(self, number: int, most: int) -> list[FileDiff]:
+        def listed() -> list[FileDiff]:
+            files = islice(self._repository.get_pull(number).get_files(), most)
+            return [FileDiff(file.filename, file.previous_filename or "", file.patch or "") for file in files]
+
+        return self._retry(f"list the files of pull request {number}", listed)
 
     def open(self, branch: str, base: str, title: str, body: str, draft: bool) -> PullRequest:
         return self._retry(
@@ -128,7 +132,7 @@ class GitHubApi:
 
     def _comments(self, number: int) -> list[Comment]:
         listed = self._repository.get_issue(number).get_comments()
-        return [Comment(comment.id, _account(comment.user), comment.body or "") for comment in listed]
+        return [Comment(comment.id, account_of(comment.user), comment.body or "") for comment in listed]
 
     def _read(self, pull: ApiPullRequest) -> PullRequest:
         state: Literal["open", "closed", "merged"] = "open"
@@ -138,7 +142,7 @@ class GitHubApi:
             number=pull.number,
             url=pull.html_url,
             state=state,
-            author=_account(pull.user),
+            author=account_of(pull.user),
             base=pull.base.ref,
             head=pull.head.ref if self._is_local(pull.head.raw_data) else "",
             head_sha=pull.head.sha or "",
@@ -151,8 +155,3 @@ class GitHubApi:
         # All that is left of a deleted fork is its owner's name in the label.
         owner = str(head.get("label") or "").rpartition(":")[0]
         return owner.lower() in ("", self._name.partition("/")[0].lower())
-
-
-def _account(user: NamedUser | Organization | None) -> Account:
-    login = user.login if user else "ghost"
-    return Account(login, is_bot=login.endswith("[bot]"))

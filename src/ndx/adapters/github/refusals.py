@@ -4,6 +4,7 @@ from github import GithubException
 from requests import RequestException
 
 from ndx.model.errors import NdxError
+from ndx.model.hosting import ForbiddenError
 
 _PERMISSIONS = (
     "Give the job `permissions: {contents: write, pull-requests: write}`, or give the `token` input those rights."
@@ -42,7 +43,8 @@ def refusal(purpose: str, error: GithubException | RequestException) -> NdxError
     if is_rate_limit(error):
         return NdxError(cause, "That is its rate limit. Run again later, or lower the matrix's `max-parallel`.")
     known = (remedy for words, remedy in _REMEDIES.items() if words in said.lower())
-    return NdxError(cause, next(known, "Run again later." if error.status >= 500 else _PERMISSIONS))
+    kind = ForbiddenError if error.status in (403, 404, 410) else NdxError
+    return kind(cause, next(known, "Run again later." if error.status >= 500 else _PERMISSIONS))
 
 
 def _said(error: GithubException) -> str:
