@@ -51,6 +51,8 @@ inputs:
     default: never
   output-dir:
     description: Where the report, the map and prepared fixes are written, and where `publish` reads them.
+  agent:
+    description: A coding agent that ndx installs, for what codemods cannot fix. One of copilot, claude and codex.
   model:
     description: A model for what codemods cannot fix, as `anthropic:NAME` or `openai:NAME`.
   base-url:

@@ -51,6 +51,8 @@ inputs:
     default: never
   output-dir:
     description: Where the report, the map and prepared fixes are written, and where `publish` reads them.
+  agent:
+    description: A coding agent that ndx installs, for what codemods cannot fix. One of copilot, claude and codex.
   model:
     description: A model for what codemods cannot fix, as `anthropic:NAME` or `openai:NAME`.
   base-url:
@@ -112,6 +114,7 @@ runs:
         INPUT_TIME_BUDGET: ${{ inputs.time-budget }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_OUTPUT_DIR: ${{ inputs.output-dir }}
+        INPUT_AGENT: ${{ inputs.agent }}
         INPUT_MODEL: ${{ inputs.model }}
         INPUT_BASE_URL: ${{ inputs.base-url }}
         INPUT_API_KEY: ${{ inputs.api-key }}

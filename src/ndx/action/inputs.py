@@ -35,6 +35,7 @@ class Inputs:
     time_budget: float  # minutes
     fail_on: str
     output_dir: str
+    agent: str
     model: str
     base_url: str
     api_key: str = field(repr=False)
@@ -62,6 +63,7 @@ def read_inputs(env: Mapping[str, str]) -> Inputs:
         time_budget=given.minutes("time-budget", 240),
         fail_on=given.choice("fail-on", ("never", *SEVERITIES)),
         output_dir=given.text("output-dir"),
+        agent=given.choice("agent", ("", "copilot", "claude", "codex")),
         model=given.text("model"),
         base_url=given.text("base-url"),
         api_key=given.secret("api-key"),
@@ -104,7 +106,7 @@ class _Given:
     def choice(self, name: str, choices: tuple[str, ...]) -> str:
         """The first is the default."""
         if self.text(name).lower() not in ("", *choices):
-            raise self._wrong(name, "one of " + ", ".join(choices))
+            raise self._wrong(name, "one of " + ", ".join(filter(None, choices)))
         return self.text(name).lower() or choices[0]
 
     def names(self, name: str, separator: str) -> tuple[str, ...]:

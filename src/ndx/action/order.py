@@ -21,6 +21,7 @@ class Order(Struct, frozen=True):
     restrictions: Restrictions
     setup: tuple[str, ...]
     checks: tuple[str, ...]
+    agent: str
     model: str
     base_url: str
     api_key: str

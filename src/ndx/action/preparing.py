@@ -8,6 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import mkdtemp
 
+from msgspec.structs import replace as amended
+
+from ndx.action.agent_key import agent_key
 from ndx.action.concealing import concealed_proposal, require_no_secret
 from ndx.action.environment import JobEnvironment, divide
 from ndx.action.job import MAP, Job
@@ -36,14 +39,16 @@ _OF_THE_HOST = re.compile(
 def prepare(job: Job, plan: Plan, target: Target, base_sha: str) -> Proposal:
     home = Path(mkdtemp(dir=job.scratch))
     with _checkout(job, home, base_sha) as checkout:
-        env = _environment(job, _config(checkout, job.inputs.path), base_sha)
+        config, workflows = _config(checkout, job.inputs.path), Workflows(job.workflow_files(base_sha))
+        env = _environment(job, config, workflows)
+        key = agent_key(job, config.agent, env.agent, workflows, base_sha)
         secrets = replace(env.secrets, known=(*env.secrets.known, *job.tokens, job.inputs.api_key))
         fetch_defeats(job.mirror, checkout)
         (home / "tools").mkdir()
         if job.account:
             job.scratch.chmod(0o711)
             hand_over(home, job.account)
-        order = _order(job, plan, target, base_sha, checkout, home / "tools", env)
+        order = amended(_order(job, plan, target, base_sha, checkout, home / "tools", env), api_key=key)
         reply = _call_worker(job, order, home, _localized(job, env.project, checkout, home), secrets)
     if reply.error:
         cause, remedy = map(secrets.conceal, reply.error)
@@ -73,8 +78,7 @@ def _config(checkout: Path, folder: str) -> Config:
     return read_config(directory)
 
 
-def _environment(job: Job, config: Config, base_sha: str) -> JobEnvironment:
-    workflows = Workflows(job.workflow_files(base_sha).values())
+def _environment(job: Job, config: Config, workflows: Workflows) -> JobEnvironment:
     env = divide(job.env, workflows, {*job.inputs.pass_env, *config.pass_env}, config.agent.env, job.tokens)
     for name in env.refused:
         job.runner.warn(f"`{name}` is in `pass-env`, but ndx never passes its own token, inputs or command files.")
@@ -102,6 +106,7 @@ def _order(
         ),
         setup=inputs.setup,
         checks=inputs.checks,
+        agent=inputs.agent,
         model=inputs.model,
         base_url=inputs.base_url,
         api_key=inputs.api_key,

@@ -79,6 +79,7 @@ def _heal(order: Order, directory: Path) -> HealResult:
         identity=BOT,
         env=env,
         restrictions=order.restrictions,
+        agent=order.agent,
         agent_command=order.agent_command,
         model=order.model,
         base_url=order.base_url,

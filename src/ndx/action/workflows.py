@@ -1,7 +1,7 @@
 """What the repository's workflow files say in plain text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 import yaml
@@ -10,11 +10,21 @@ _SECRET_EXPRESSION = re.compile(r"\$\{\{.*\b(secrets|github\.token)\b", re.DOTAL
 
 
 class Workflows:
-    def __init__(self, texts: Iterable[str]) -> None:
-        self._entries: set[tuple[str, str]] = set()  # each scalar, with its key
-        for text in texts:
+    def __init__(self, files: Mapping[str, str]) -> None:
+        self._trees: dict[str, object] = {}
+        for path, text in files.items():
             with suppress(yaml.YAMLError, RecursionError):  # GitHub does not run such a file
-                self._entries.update(_entries(yaml.load(text, yaml.BaseLoader), ""))
+                self._trees[path] = yaml.load(text, yaml.BaseLoader)
+        self._entries = {entry for tree in self._trees.values() for entry in _entries(tree, "")}
+
+    def write_permissions(self, workflow_ref: str, job: str) -> list[str]:
+        """Those over the repository that the file grants this job. `workflow_ref` is as in GITHUB_WORKFLOW_REF."""
+        tree = self._trees.get(workflow_ref.partition("@")[0].split("/", 2)[-1])
+        granted = _at(tree, "jobs", job, "permissions")
+        if granted is None and _at(tree, "jobs", job):
+            granted = _at(tree, "permissions")
+        scopes = {name for name, level in _entries(granted, "all") if level.startswith("write")}
+        return sorted(scopes - {"copilot-requests", "id-token"})
 
     def mentions(self, name: str) -> bool:
         word = re.compile(rf"\b{re.escape(name)}\b")
@@ -31,7 +41,14 @@ class Workflows:
         return any((bool(given) and text == value) or assignment.search(text) for _, text in self._entries)
 
 
+def _at(node: object, *keys: str) -> object:
+    for key in keys:
+        node = node.get(key) if isinstance(node, dict) else None
+    return node
+
+
 def _entries(node: object, key: str) -> Iterator[tuple[str, str]]:
+    """Each scalar, with its key."""
     if isinstance(node, dict):
         for name, child in node.items():
             yield from _entries(child, name)

@@ -23,6 +23,7 @@ _OPTIONS = (
     click.option("--dry-run", is_flag=True, help="Verify the fixes and show them, but change nothing."),
     click.option("--rule", "rules", metavar="NAME", multiple=True, help="Fix only this rule's findings. Repeatable."),
     click.option("--fixer", "fixers", metavar="NAME", multiple=True, help="Use only this fixer. Repeatable."),
+    click.option("--agent", metavar="NAME", default="", help="copilot, claude or codex: installed and run for you."),
     click.option("--agent-command", metavar="CMD", default="", help="A coding agent, for what the codemods decline."),
     click.option("--model", metavar="PROVIDER:NAME", default="", help="A model for the built-in agent."),
     click.option("--base-url", metavar="URL", default="", help="Of a server that is compatible with the provider."),

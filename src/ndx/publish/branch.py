@@ -11,7 +11,7 @@ from ndx.publish.proposal import Proposal
 from ndx.publish.seal import sealed
 from ndx.report.commit_message import commit_message
 
-_TIMESTAMP = re.compile(rb"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?")
+_TIMESTAMP = re.compile(rb"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?|\d+ \w+ ago")
 _UNSIGNED = "GitHub did not sign the commits. It does so for the default token and App tokens, not for personal ones."
 
 

@@ -90,7 +90,7 @@ class Publisher:
         pull = plan.history.open
         if pull is None:
             return Outcome("created", "Opened a pull request.", self._open(text), healed, links)
-        if kept and (not plan.history.ours or record == read_record(pull.body)):
+        if kept and (not plan.history.ours or record.is_like(read_record(pull.body))):
             return Outcome("unchanged", "The pull request already has these fixes.", pull, healed, links)
         if plan.history.ours:
             self.forge.edit(pull.number, text.body, text.title)

@@ -74,6 +74,10 @@ class Record(Struct, frozen=True, omit_defaults=True):
     def claims(self) -> tuple[Claim, ...]:
         return tuple(claim for cycle in self.cycles for claim in cycle)
 
+    def is_like(self, other: "Record | None") -> bool:
+        """But for the wording of its findings, which can tell the age of code."""
+        return other is not None and _hashes_only(self) == _hashes_only(other)
+
 
 def has_marker(body: str) -> bool:
     return bool(_MARKER.search(body))
@@ -108,7 +112,8 @@ def _hashes_only(record: Record) -> Record:
 
     def shortened(claims: tuple[Claim, ...]) -> tuple[Claim, ...]:
         return tuple(
-            replace(claim, scope="", text=claim.hash, subjects=(), files=(), symbols=(), size=0) for claim in claims
+            replace(claim, scope="", text=claim.hash, subjects=(), files=(), symbols=(), severity="info", size=0)
+            for claim in claims
         )
 
     dropped = tuple(replace(decline, claims=shortened(decline.claims)) for decline in record.dropped)

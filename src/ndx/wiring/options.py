@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from ndx.model.checkout import Identity
+from ndx.model.config import AgentSettings
+from ndx.model.errors import NdxError
 from ndx.model.findings import Finding
 from ndx.model.restrictions import Restrictions
 
@@ -26,6 +28,26 @@ class Answer(NamedTuple):
     kind: Literal["fix", "accept", "restore"]  # to restore is to take a refusal back
     hashes: tuple[str, ...]
     by: str
+
+
+class AgentChoice(NamedTuple):
+    preset: str
+    command: str
+    model: str  # of the preset, or else of the built-in agent
+    base_url: str
+
+    def over(self, settings: AgentSettings) -> "AgentChoice":
+        """Flags and inputs that name an agent replace the config's."""
+        preset, command, model, base_url = (each.strip() for each in self)
+        if not (preset or command or model):
+            preset, command, model = settings.preset, settings.command.strip(), settings.model.strip()
+        if command and (model or preset):
+            other = "a model" if model else "a named agent"
+            raise NdxError(f"Both {other} and an agent command are set.", "Keep one: the command brings its own model.")
+        # One provider's key must not go to a server that the config names for another.
+        same_provider = settings.model.partition(":")[0] in ("", model.partition(":")[0])
+        is_configured = preset == settings.preset and (bool(preset) or same_provider)
+        return AgentChoice(preset, command, model, base_url or (settings.base_url if is_configured else ""))
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from tempfile import TemporaryFile
 from urllib.parse import urlsplit
 
 from ndx.model.errors import NdxError
-from ndx.model.hosting import BranchMovedError, StaleWorkflowsError
+from ndx.model.hosting import BranchMovedError, ForbiddenError, StaleWorkflowsError
 
 _WAITS = (1, 2, 4, 8)  # seconds, between the attempts
 _PASSING_FAULT = re.compile(
@@ -31,7 +31,7 @@ _REFUSALS: list[tuple[str, type[NdxError], str]] = [
     ("verified signatures", NdxError, "Set the `sign-commits` input to true."),
     ("GH006|GH013|protected branch", NdxError, "Exempt the branch from that rule, or set the `branch` input."),
     ("cannot lock ref", NdxError, "The name of another branch is in the way. Delete it, or set the `branch` input."),
-    ("error: 40[13]|denied|Authentication failed|could not read Username|not found", NdxError, _PERMISSIONS),
+    ("error: 40[13]|denied|Authentication failed|could not read Username|not found", ForbiddenError, _PERMISSIONS),
 ]
 
 
@@ -55,6 +55,14 @@ class Origin:
         if status:
             raise _refusal(command[0], errors)
         return os.fsdecode(output)
+
+    def may_push(self, directory: Path, sha: str) -> bool:
+        """A dry run asks for the right, and sends nothing."""
+        try:
+            self.call(directory, ["push", "--dry-run", "--no-signed"], f"{sha}:refs/ndx/dry-run")
+        except ForbiddenError:
+            return False
+        return True
 
     def _settings(self) -> list[tuple[str, str]]:
         server = urlsplit(self.server)
