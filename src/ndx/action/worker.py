@@ -24,7 +24,7 @@ from ndx.publish.proposal import Proposal, encode_proposal
 from ndx.publish.wire import pack, unpack
 from ndx.report.map.page import map_page
 from ndx.wiring.healing import heal
-from ndx.wiring.options import Answer, Declined, HealOptions
+from ndx.wiring.options import AgentChoice, Answer, Declined, HealOptions
 from ndx.wiring.scanning import scan_directory
 
 
@@ -96,8 +96,10 @@ def _heal(order: Order, directory: Path) -> HealResult:
 def _set_up(order: Order, directory: Path) -> tuple[Mapping[str, str], NdxError | None]:
     """On a runner's own machine our guess at a set-up may be needless, so its failure is not yet the run's."""
     bare = order.account is not None
-    checks = order.checks or read_config(directory).checks
-    setup = plan_setup(directory, Path(order.tools), os.environ, order.setup, checks, bare)
+    config = read_config(directory)
+    agent = AgentChoice(order.agent, order.agent_command, order.model, order.base_url).over(config.agent)
+    commands = (*(order.checks or config.checks), "npm" if agent.preset else agent.command)
+    setup = plan_setup(directory, Path(order.tools), os.environ, order.setup, commands, bare)
     try:
         run_setup(directory, setup, _progress)
     except NdxError as error:

@@ -1,12 +1,11 @@
 """The agent that the options or the config ask for."""
 
 import os
-import re
-from collections.abc import Mapping
 from functools import partial
 
 from ndx.adapters.llm.endpoint import find_endpoint
 from ndx.adapters.llm.hosted import HostedModel
+from ndx.adapters.process.environment import is_model_setting
 from ndx.adapters.state.defeats import GitDefeats
 from ndx.adapters.state.findings_file import parse_findings
 from ndx.execute.agent.authors import Author, BuiltInAuthor, OutsideAuthor
@@ -18,13 +17,10 @@ from ndx.model.checkout import Checkout
 from ndx.model.config import AgentSettings, Config
 from ndx.model.errors import NdxError
 from ndx.model.progress import Progress
+from ndx.model.secrets import passwords_in
 from ndx.model.shell import Command, Shell
-from ndx.wiring.options import HealOptions
-
-# What coding agents read their keys from. A token for GitHub is not among them.
-_MODEL_VARIABLE = re.compile(
-    r"(ANTHROPIC|CLAUDE|OPENAI|CODEX|AIDER)_\w+|(AZURE|AZURE_OPENAI|DEEPSEEK|GEMINI|GROQ|MISTRAL|OPENROUTER)_API_KEY"
-)
+from ndx.wiring.options import AgentChoice, HealOptions
+from ndx.wiring.presets import Access, preset_author
 
 
 def configured_agent(
@@ -35,7 +31,7 @@ def configured_agent(
     author = _author(options, settings, shell, checkout, progress)
     if author is None:
         if options.fixers or options.base_url:
-            raise NdxError("No agent is configured.", "Give `--model PROVIDER:NAME` or `--agent-command CMD`.")
+            raise NdxError("No agent is configured.", "Give `--agent NAME`, `--model` or `--agent-command`.")
         return None
     defeats = GitDefeats(shell.user_root / shell.directory.relative_to(shell.root), options.dry_run, progress)
     return Agent(author, Budget(settings, options.deadline), defeats, progress, insists=bool(options.task))
@@ -49,22 +45,28 @@ def configured_analyzers(config: Config, shell: Shell, checkout: Checkout) -> An
 def _author(
     options: HealOptions, settings: AgentSettings, shell: Shell, checkout: Checkout, progress: Progress
 ) -> Author | None:
-    given = options.model.strip(), options.agent_command.strip()
-    model, command = given if any(given) else (settings.model.strip(), settings.command.strip())
-    if model and command:
-        raise NdxError("Both a model and an agent command are set.", "Keep one: the command brings its own model.")
-    if command:
-        return OutsideAuthor(AgentCommand(command, shell, checkout, _keys(options, settings)))
-    if not model:
+    choice = AgentChoice(options.agent, options.agent_command, options.model, options.base_url).over(settings)
+    if choice.preset:
+        model = choice.model.removeprefix("anthropic:").removeprefix("openai:")
+        access = Access(model, choice.base_url, options.api_key, os.environ.get("GITHUB_ACTIONS") == "true")
+        return preset_author(choice.preset, access, _env(options, settings, shell), shell, checkout, progress)
+    if choice.command:
+        key = {"NDX_API_KEY": options.api_key} if options.api_key else {}
+        return OutsideAuthor(AgentCommand(choice.command, shell, checkout, _env(options, settings, shell) | key))
+    if not choice.model:
         return None
-    # One provider's key must not go to a server that the config names for the other.
-    is_for_this_provider = settings.model.partition(":")[0] in ("", model.partition(":")[0])
-    base_url = options.base_url or (settings.base_url if is_for_this_provider else "")
-    return BuiltInAuthor(HostedModel(find_endpoint(model, base_url, options.api_key, os.environ)), progress)
+    endpoint = find_endpoint(choice.model, choice.base_url, options.api_key, os.environ)
+    return BuiltInAuthor(HostedModel(endpoint), progress)
 
 
-def _keys(options: HealOptions, settings: AgentSettings) -> Mapping[str, str]:
-    keys = {
-        name: value for name, value in os.environ.items() if _MODEL_VARIABLE.fullmatch(name) or name in settings.env
+def _env(options: HealOptions, settings: AgentSettings, shell: Shell) -> dict[str, str]:
+    """An outside agent's own variables, and blanks for the checks' secrets, which it would show to its model."""
+    known = options.restrictions.secrets.known
+    blanks = {
+        name: ""
+        for name, value in shell.env.items()
+        if (value in known or passwords_in(value)) and not name.lower().endswith("_proxy")
     }
-    return keys | ({"NDX_API_KEY": options.api_key} if options.api_key else {})
+    return blanks | {
+        name: value for name, value in os.environ.items() if is_model_setting(name) or name in settings.env
+    }
