@@ -1,5 +1,6 @@
 import re
 from dataclasses import replace
+from textwrap import fill
 
 from markdown_it import MarkdownIt
 
@@ -11,6 +12,7 @@ from ndx.report.commit_message import commit_message
 from ndx.report.footer import footer
 from ndx.report.links import Links
 from ndx.report.pull_request import BODY_LIMIT, pull_request
+from ndx.report.run_evidence import evidence_sentence
 from tests.support.results import LOOP, cycle, finding, result, task
 
 LINKS = Links("https://github.example/acme/shop", "b" * 40, "services/api")
@@ -116,6 +118,7 @@ def test_a_commit_message_tells_the_cycle():
         "Drop an unused import\n\n"
         "Findings removed:\n- import cycle between shop/cart.py and shop/prices.py [0123456789ab]\n\n"
         "Changes:\n- Removed `cart` from `shop/prices.py`.\n\n"
+        f"{fill(evidence_sentence(cycle()), 72)}\n\n"
         "Checked:\n- `pytest` passes.\n\n"
         "Ndx-Cycle: 1\nNdx-Fixer: unused-import\n"
     )

@@ -23,7 +23,7 @@ from ndx.adapters.state.config_file import read_config
 from ndx.model.config import Config
 from ndx.model.errors import NdxError
 from ndx.model.restrictions import Restrictions
-from ndx.model.secrets import Secrets
+from ndx.model.secrets import Secrets, passwords_in
 from ndx.publish.open_changes import read_open_changes
 from ndx.publish.plan import Plan
 from ndx.publish.proposal import Proposal
@@ -42,7 +42,7 @@ def prepare(job: Job, plan: Plan, target: Target, base_sha: str) -> Proposal:
         config, workflows = _config(checkout, job.inputs.path), Workflows(job.workflow_files(base_sha))
         env = _environment(job, config, workflows)
         key = agent_key(job, config.agent, env.agent, workflows, base_sha)
-        secrets = replace(env.secrets, known=(*env.secrets.known, *job.tokens, job.inputs.api_key))
+        secrets = env.secrets.including(*job.tokens)
         fetch_defeats(job.mirror, checkout)
         (home / "tools").mkdir()
         if job.account:
@@ -82,7 +82,10 @@ def _environment(job: Job, config: Config, workflows: Workflows) -> JobEnvironme
     env = divide(job.env, workflows, {*job.inputs.pass_env, *config.pass_env}, config.agent.env, job.tokens)
     for name in env.refused:
         job.runner.warn(f"`{name}` is in `pass-env`, but ndx never passes its own token, inputs or command files.")
-    return env
+    # Reports quote these commands, and the runner masks a secret in its log alone.
+    commands = {"setup": " ".join(job.inputs.setup), "checks": " ".join(job.inputs.checks)}
+    inline = [word for name, text in commands.items() for word in workflows.filled_in(name, text) + passwords_in(text)]
+    return replace(env, secrets=env.secrets.including(job.inputs.api_key, *inline))
 
 
 def _order(
@@ -100,7 +103,7 @@ def _order(
         declines=plan.declines,
         instructions=plan.instructions,
         restrictions=Restrictions(
-            secrets=replace(env.secrets, known=(*env.secrets.known, inputs.api_key)),
+            secrets=env.secrets,
             open_changes=read_open_changes(job.forge, target, job.runner.warn),
             urgent=frozenset(digest for each in plan.instructions if each.kind == "fix" for digest in each.hashes),
         ),

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import yaml
 
+_WORD = re.compile(r"""[^\s'"=]+""")
 _SECRET_EXPRESSION = re.compile(r"\$\{\{.*\b(secrets|github\.token)\b", re.DOTALL | re.IGNORECASE)
 
 
@@ -25,6 +26,13 @@ class Workflows:
             granted = _at(tree, "permissions")
         scopes = {name for name, level in _entries(granted, "all") if level.startswith("write")}
         return sorted(scopes - {"copilot-requests", "id-token"})
+
+    def filled_in(self, name: str, value: str) -> list[str]:
+        """The words of an input that an expression such as `${{ secrets.KEY }}` has put there."""
+        if not any(key == name and "${{" in text for key, text in self._entries):
+            return []
+        written = {word for _, text in self._entries for word in _WORD.findall(text)}
+        return [word for word in _WORD.findall(value) if word not in written]
 
     def mentions(self, name: str) -> bool:
         word = re.compile(rf"\b{re.escape(name)}\b")

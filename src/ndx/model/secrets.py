@@ -18,6 +18,9 @@ class Secrets:
     known: tuple[str, ...] = field(default=(), repr=False)  # to the project's commands, or to the agent
     withheld: tuple[str, ...] = field(default=(), repr=False)  # a command can still find one in a file
 
+    def including(self, *known: str) -> "Secrets":
+        return Secrets((*self.known, *filter(None, known)), self.withheld)
+
     def conceal(self, text: str) -> str:
         """A known value is also masked in part, since test runners shorten what they print."""
         hidden = {index for match in self._whole.finditer(text) for index in range(*match.span())}

@@ -83,3 +83,11 @@ def test_a_fix_that_holds_a_withheld_value_is_not_published(tmp_path):
         run = stage.run(agent_command=agent, env={"DEPLOY_HOOK": HOOK}, status=2)
     assert "one of the job's variables into `shop/pricing.py`" in run.log
     assert stage.github.pushes == 0
+
+
+def test_a_secret_that_the_workflow_puts_into_a_check_is_not_quoted(stage):
+    workflow = "jobs:\n  heal:\n    steps:\n      - with:\n          checks: LOGIN=${{ secrets.DB }} true\n"
+    stage.push({".github/workflows/ndx.yml": workflow})
+    run = stage.run(checks=f"LOGIN={PASSWORD} true")
+    assert "`LOGIN=*** true`" in stage.github.pulls[0].body
+    assert PASSWORD not in everything_published(stage, run)
