@@ -67,7 +67,7 @@ def _work(order: Order) -> Reply:
 
 def _heal(order: Order, directory: Path) -> HealResult:
     deadline = time.monotonic() + order.seconds
-    env, failure = _set_up(order, directory)
+    env, notes, failure = _set_up(order, directory)
     os.environ.update(order.agent_env)
     options = HealOptions(
         cycles=order.cycles,
@@ -86,14 +86,12 @@ def _heal(order: Order, directory: Path) -> HealResult:
         api_key=order.api_key,
     )
     result = heal(directory, options, _progress)
-    if failure is None:
-        return result
-    if result.cycles and not result.checks:
+    if failure and result.cycles and not result.checks:
         raise failure
-    return replace(result, notes=(*result.notes, "The set-up failed, so the checks ran with what the runner had."))
+    return replace(result, notes=(*result.notes, *notes))
 
 
-def _set_up(order: Order, directory: Path) -> tuple[Mapping[str, str], NdxError | None]:
+def _set_up(order: Order, directory: Path) -> tuple[Mapping[str, str], list[str], NdxError | None]:
     """On a runner's own machine our guess at a set-up may be needless, so its failure is not yet the run's."""
     bare = order.account is not None
     config = read_config(directory)
@@ -101,16 +99,16 @@ def _set_up(order: Order, directory: Path) -> tuple[Mapping[str, str], NdxError 
     commands = (*(order.checks or config.checks), "npm" if agent.preset else agent.command)
     setup = plan_setup(directory, Path(order.tools), os.environ, order.setup, commands, bare)
     try:
-        run_setup(directory, setup, _progress)
+        notes = run_setup(directory, setup, _progress)
     except NdxError as error:
         if bare or order.setup:
             raise
         _progress(f"{error.cause}\nCarrying on with what the runner has.")
-        return dict(os.environ), error
+        return dict(os.environ), ["The set-up failed, so the checks ran with what the runner had."], error
     finally:
         for path in undo_tracked_changes(directory):
             _progress(f"The set-up changed {path}; that is undone")
-    return dict(setup.env), None
+    return dict(setup.env), notes, None
 
 
 def _progress(line: str) -> None:

@@ -55,7 +55,9 @@ def _standing(task: Task, wait: str) -> tuple[Section, str]:
         return "likely", task.doubt
     if task.reason:
         return "manual", task.reason
-    return "next", "This was fixed before, and has come back." if task.came_back else ""
+    if task.came_back:
+        return "next", "This was fixed before, and has come back."
+    return "next", "This has got worse since it was accepted." if task.got_worse else ""
 
 
 def _declined_items(result: HealResult, plan: Plan) -> Iterator[Item]:

@@ -11,13 +11,12 @@ from ndx.model.agents import Defeat
 from ndx.model.errors import NdxError
 from ndx.model.hosting import FileChange
 from ndx.model.patch import Patch
+from ndx.model.records import GITATTRIBUTES, GITATTRIBUTES_PATH, STATE_PATHS
 from ndx.model.results import HealResult
 from ndx.publish.wire import pack, unpack
 
 VERSION = 1
 LARGEST = 100 * 1024 * 1024
-_STATE_FILES = (".rex/acknowledged-findings.json", ".rex/prd.yml", ".rex/prd.yaml")
-_ATTRIBUTES = b"/prd.y*ml linguist-generated\n/acknowledged-findings.json linguist-generated\n"
 _OFF_LIMITS = frozenset({".git", ".github", ".gitmodules", ".rex", "..", ".", ""})
 _PREPARE_AGAIN = "Nothing was published. Run `prepare` again, with the same version and inputs as `publish`."
 
@@ -66,11 +65,11 @@ def _faults(proposal: Proposal, folder: str, most_cycles: int) -> Iterator[str]:
         yield f"they are for `{proposal.folder}`, not `{folder}`"
     if len(cycles) != len(proposal.commits) or len(cycles) > most_cycles:
         yield f"{len(proposal.commits)} commits for {len(cycles)} cycles, where {most_cycles} were asked for"
-    state = {normpath(join(folder, name)) for name in _STATE_FILES}
+    state = {normpath(join(folder, name)) for name in STATE_PATHS if name != GITATTRIBUTES_PATH}
     for cycle, changes in zip(cycles, proposal.commits, strict=True):
         declared = state | {normpath(join(folder, path)) for path in cycle.patch.files}
         for change in changes:
-            if change == FileChange(normpath(join(folder, ".rex/.gitattributes")), "100644", _ATTRIBUTES):
+            if change == FileChange(normpath(join(folder, GITATTRIBUTES_PATH)), "100644", GITATTRIBUTES):
                 continue
             if change.mode not in ("100644", "100755"):
                 yield f"`{change.path}` is not a plain file"

@@ -72,6 +72,23 @@ def test_a_refusal_is_listed_and_a_tick_takes_it_back_once(stage):
     assert "<summary>Declined (2)" in stage.github.issues[0].body
 
 
+def test_a_likely_finding_waits_until_somebody_decides(tmp_path):
+    main = "from shop import prices, stock\n\nif __name__ == '__main__':\n    print(prices.RATE, stock.SIZE)\n"
+    files = {"main.py": main, "shop/__init__.py": "", "shop/prices.py": "RATE = 1\n", "shop/stock.py": "SIZE = 1\n"}
+    with staged(tmp_path, files) as stage:
+        stage.github.may_write_issues = True
+        young = {"shop/prices.py": "discount", "shop/stock.py": "reserve"}
+        stage.push({path: f"{files[path]}\n\ndef {name}():\n    return 2\n" for path, name in young.items()})
+        assert stage.run().result == "nothing-to-fix"
+        assert "30 days" in section(stage, "## Waiting for your decision")
+
+        assert stage.run("issues", stage.tick(("reserve", "Keep it as it is"))).result == "nothing-to-fix"
+        assert stage.run("issues", stage.tick(("discount", "Fix it")), cycles=2).outputs["fixed"] == "1"
+    said = {entry["resolution"]: entry["text"] for entry in stage.acknowledged()}
+    assert "reserve" in said["accepted"]
+    assert "discount" in said["completed"]
+
+
 def test_only_ticks_of_people_who_can_write_count(stage):
     stage.run()
     (issue,) = stage.github.issues

@@ -13,7 +13,7 @@ from ndx.adapters.git.checkout.readiness import require_ready, uncommitted
 from ndx.adapters.git.checkout.repository import UNTRACKED, Repository
 from ndx.adapters.git.origin import Origin, git_answer, git_text
 from ndx.model.errors import NdxError
-from ndx.model.records import ACKNOWLEDGMENTS_PATH, PRD_PATH
+from ndx.model.records import STATE_PATHS
 from ndx.model.shell import Account
 
 HISTORY = 1000  # commits; reverted fixes, renamed files and recent churn are read from the log
@@ -58,13 +58,7 @@ class Workspace:
         refs, untracked, root_owned = self._refs(), self._untracked(), set(self._root_owned())
         unsaved = [path for path, letters in repository.status().items() if letters != UNTRACKED]
         shallow = git_text(self.root, "rev-parse", "--git-path", "shallow")
-        state = (
-            *unsaved,
-            shallow,
-            f"{folder}/.rex/.gitattributes",
-            f"{folder}/{ACKNOWLEDGMENTS_PATH}",
-            f"{folder}/{PRD_PATH}",
-        )
+        state = (*unsaved, shallow, *(f"{folder}/{path}" for path in STATE_PATHS))
         saved = {self.root / path: _read(self.root / path) for path in state}
         try:
             _switch(self.root, origin, sha)
