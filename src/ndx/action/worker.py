@@ -22,10 +22,12 @@ from ndx.model.errors import NdxError
 from ndx.model.results import HealResult
 from ndx.publish.proposal import Proposal, encode_proposal
 from ndx.publish.wire import pack, unpack
-from ndx.report.map.page import map_page
+from ndx.report.terminal_text import as_argument
 from ndx.wiring.healing import heal
+from ndx.wiring.mapping import planned_map
 from ndx.wiring.options import AgentChoice, Answer, Declined, HealOptions
 from ndx.wiring.scanning import scan_directory
+from ndx.wiring.triage import recommended
 
 
 def main() -> None:
@@ -62,7 +64,8 @@ def _work(order: Order) -> Reply:
         followed=tuple(each.key for each in order.instructions),
         defeats=None if later_defeats == defeats else dict(later_defeats),
     )
-    return Reply(encode_proposal(proposal), map_page(scan, result.suppressed).encode())
+    page = planned_map(scan, recommended(directory, scan), as_argument(Path(order.folder)), 0, _progress)
+    return Reply(encode_proposal(proposal), page.encode())
 
 
 def _heal(order: Order, directory: Path) -> HealResult:

@@ -8,6 +8,8 @@ from tests.support.github.stage import staged
 from tests.support.model_server import KEY, call, model_server
 from tests.support.repository import git
 
+PYTEST = "python -m pytest -q"
+
 
 def test_a_models_fix_is_named_and_is_not_paid_for_twice(tmp_path):
     script = (
@@ -15,7 +17,7 @@ def test_a_models_fix_is_named_and_is_not_paid_for_twice(tmp_path):
         call("finish", title="Split it", steps=["Split."]),
     )
     with staged(tmp_path, GOD_FUNCTION) as stage, model_server(*script) as server:
-        inputs = {"model": "openai:small", "base_url": server.url, "api_key": KEY}
+        inputs = {"model": "openai:small", "base_url": server.url, "api_key": KEY, "checks": PYTEST}
         first, second = stage.run(**inputs), stage.run(**inputs)
     assert (first.result, second.result, len(server.requests)) == ("created", "unchanged", 2)
     (pull,) = stage.github.pulls
@@ -27,9 +29,9 @@ def test_a_models_fix_is_named_and_is_not_paid_for_twice(tmp_path):
 def test_an_agents_failure_is_remembered_on_the_origin(tmp_path):
     calls = tmp_path / "calls"
     with staged(tmp_path, GOD_FUNCTION) as stage:
-        assert stage.run(agent_command=f"echo called >> {calls}").result == "nothing-to-fix"
+        assert stage.run(agent_command=f"echo called >> {calls}", checks=PYTEST).result == "nothing-to-fix"
         paid = calls.read_text()
-        stage.run(agent_command=f"echo called >> {calls}")
+        stage.run(agent_command=f"echo called >> {calls}", checks=PYTEST)
     assert list(json.loads(git(stage.remote, "show", "refs/ndx/agent:failed-tasks.json"))) == ["."]
     assert calls.read_text() == paid
 
@@ -48,7 +50,9 @@ def test_copilot_is_installed_and_gets_the_jobs_token_where_that_cannot_write(tm
     env = stand_in_for_npm(tmp_path) | {"DB_LOGIN": "hunter2-7c1d9e4b"}
     with staged(tmp_path, GOD_FUNCTION | {".rex/config.yml": "agent: {preset: copilot}\n"}) as stage:
         workspace = stage.checkout()
-        run = stage.run(workspace=workspace, mode="prepare", token=READ_TOKEN, env=env, pass_env="DB_LOGIN")
+        run = stage.run(
+            workspace=workspace, mode="prepare", token=READ_TOKEN, env=env, pass_env="DB_LOGIN", checks=PYTEST
+        )
         assert (run.result, stage.run(workspace=workspace, mode="publish").result) == ("prepared", "created")
     assert "@github/copilot@" in (tmp_path / "npm-call").read_text()
     assert READ_TOKEN not in (tmp_path / "npm-env").read_text()

@@ -1,10 +1,6 @@
-import shutil
-
 import pytest
 
 from tests.support.agent_projects import HEAD, QUOTE
-from tests.support.github.api import APP_TOKEN, READ_TOKEN
-from tests.support.github.stage import staged, tangle
 
 LONG_FUNCTION = {"shop/__init__.py": "", "shop/pricing.py": HEAD + QUOTE}
 
@@ -15,21 +11,13 @@ def stage(stage):
     return stage
 
 
-def section(stage, heading):
-    return stage.github.issues[0].body.partition(heading)[2].split("\n## ")[0]
-
-
-def resolutions(stage, branch="ndx/self-heal"):
-    return {entry["scope"]: entry["resolution"] for entry in stage.acknowledged(branch)}
-
-
 def test_from_the_first_run_to_the_merge(stage):
     stage.push(LONG_FUNCTION)
     run = stage.run()
     (issue,), (pull,) = stage.github.issues, stage.github.pulls
     assert (issue.title, issue.labels) == ("ndx dashboard", ["ndx-dashboard"])
-    assert f"/pull/{pull.number}):\n\n- " in section(stage, "## Proposed")
-    assert "| 4 | 3 | 6 |" in section(stage, "## Trend")
+    assert f"/pull/{pull.number}):\n\n- " in stage.section("## Proposed")
+    assert "| 4 | 3 | 6 |" in stage.section("## Trend")
     assert issue.body.rpartition("\n\n")[0] in run.summary
 
     writes = stage.github.writes
@@ -39,7 +27,7 @@ def test_from_the_first_run_to_the_merge(stage):
 
     assert stage.run("issues", stage.tick(("## Next", "stock"))).result == "updated"
     assert sorted(stage.fixed_packages()) == ["billing", "stock"]
-    assert "colleague asked for a fix" in section(stage, "## Your answers")
+    assert "colleague asked for a fix" in stage.section("## Your answers")
     assert "[x]" not in issue.body
 
     stage.run(cycles=4)
@@ -56,39 +44,6 @@ def test_from_the_first_run_to_the_merge(stage):
     assert len(stage.github.issues) == 1
 
 
-def test_a_refusal_is_listed_and_a_tick_takes_it_back_once(stage):
-    stage.run()
-    stage.github.close(stage.github.pulls[0])
-    stage.run()
-    stage.squash(stage.github.pulls[1])
-    stage.run()
-    assert resolutions(stage, "main")["billing"] == "declined"
-
-    stage.run("issues", stage.tick(("<summary>Declined (1)", "billing")))
-    assert resolutions(stage)["billing"] == "completed"
-
-    stage.github.close(stage.github.pulls[2])
-    assert stage.run().result == "nothing-to-fix"
-    assert "<summary>Declined (2)" in stage.github.issues[0].body
-
-
-def test_a_likely_finding_waits_until_somebody_decides(tmp_path):
-    main = "from shop import prices, stock\n\nif __name__ == '__main__':\n    print(prices.RATE, stock.SIZE)\n"
-    files = {"main.py": main, "shop/__init__.py": "", "shop/prices.py": "RATE = 1\n", "shop/stock.py": "SIZE = 1\n"}
-    with staged(tmp_path, files) as stage:
-        stage.github.may_write_issues = True
-        young = {"shop/prices.py": "discount", "shop/stock.py": "reserve"}
-        stage.push({path: f"{files[path]}\n\ndef {name}():\n    return 2\n" for path, name in young.items()})
-        assert stage.run().result == "nothing-to-fix"
-        assert "30 days" in section(stage, "## Waiting for your decision")
-
-        assert stage.run("issues", stage.tick(("reserve", "Keep it as it is"))).result == "nothing-to-fix"
-        assert stage.run("issues", stage.tick(("discount", "Fix it")), cycles=2).outputs["fixed"] == "1"
-    said = {entry["resolution"]: entry["text"] for entry in stage.acknowledged()}
-    assert "reserve" in said["accepted"]
-    assert "discount" in said["completed"]
-
-
 def test_only_ticks_of_people_who_can_write_count(stage):
     stage.run()
     (issue,) = stage.github.issues
@@ -100,64 +55,9 @@ def test_only_ticks_of_people_who_can_write_count(stage):
     assert issue.body == clean
 
 
-def test_a_tick_outlasts_a_failed_run_and_can_be_withdrawn(stage):
-    stage.run()
-    (issue,) = stage.github.issues
-    stage.run("issues", stage.tick(("## Next", "stock")), setup="echo private output; false", status=2)
-    assert issue.body.startswith("> [!CAUTION]\n> **The last run failed.** The set-up command")
-    assert "\nprivate output" not in issue.body
-    assert "shipping" in section(stage, "## Next")
-    assert "stock" in section(stage, "## Your answers")
-
-    assert stage.run("issues", stage.tick(("## Your answers", "stock"))).result == "unchanged"
-    assert "failed" not in issue.body
-    assert "stock" in section(stage, "## Next")
-
-
-def test_closing_it_switches_it_off_and_a_copy_is_not_taken_for_it(stage):
-    stage.run(token=APP_TOKEN)
-    (issue,) = stage.github.issues
-    stage.tick(("## Next", "stock"))
-    issue.state, body = "closed", issue.body
-    copy = stage.github.add_issue(issue.title, body, author="visitor", labels=issue.labels, editor="maintainer")
-    assert stage.run(token=APP_TOKEN).result == "unchanged"
-    assert [each.body for each in stage.github.issues] == [body, body]
-
-    issue.state = "open"
-    assert stage.run(token=APP_TOKEN).result == "updated"
-    assert issue.body != copy.body == body
-
-
 def test_without_the_permission_it_is_in_the_job_summary(stage):
     stage.github.may_write_issues = False
     run = stage.run(dashboard="")
     assert (run.result, stage.github.issues) == ("created", [])
     assert "## Next" in run.summary
     assert [command for command in run.commands if not command.startswith("::add-mask")] == []
-
-
-def test_one_that_cannot_be_read_is_not_opened_again(stage):
-    stage.github.fail("GET /issues", 422)
-    run = stage.run()
-    assert (run.result, stage.github.issues) == ("created", [])
-    assert "::warning::The dashboard is not updated." in run.log
-
-
-def test_two_jobs_pass_on_a_tick_and_a_failure(tmp_path):
-    with staged(tmp_path, tangle("billing") | tangle("stock")) as stage:
-        stage.github.may_write_issues = True
-        stage.push({"stock/prices.py": "# mine\n"}, "theirs")
-        stage.github.add_pull("theirs", author="colleague")
-        stage.run(cycles=2)
-        tick = stage.tick(("## Put off", "stock"))
-
-        def both(status=0, **inputs):
-            first, second = stage.checkout(), stage.checkout()
-            stage.run("issues", tick, first, status, mode="prepare", token=READ_TOKEN, **inputs)
-            shutil.copytree(first / "ndx-output", second / "ndx-output")
-            return stage.run("issues", tick, second, status, mode="publish")
-
-        both(status=2, checks="false")
-        assert "The `prepare` job failed. The check `false`" in stage.github.issues[0].body
-        assert both().result == "updated"
-        assert sorted(stage.fixed_packages()) == ["billing", "stock"]

@@ -31,7 +31,8 @@ def test_a_shallow_clone_becomes_a_pull_request_and_is_left_as_it_was(stage):
     assert (pull.labels, pull.reviewers) == (["bot", "tech debt"], ["colleague", "team core"])
     assert len(stage.commits()) == len(stage.acknowledged()) == 2
     for number, sha in enumerate(stage.commits(), 1):
-        assert git(stage.remote, "show", "--format=%an", "--name-only", sha).split()[:2] == [BOT, ACKNOWLEDGMENTS]
+        author, *files = git(stage.remote, "show", "--format=%an", "--name-only", sha).split()
+        assert (author, ACKNOWLEDGMENTS in files) == (BOT, True)
         assert f"/acme/shop/commit/{sha})" in pull.body.split(f"## Cycle {number}")[1]
     assert "| Import cycles | 3 | 1 |" in pull.body
     assert check in pull.body

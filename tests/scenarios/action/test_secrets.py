@@ -63,7 +63,7 @@ def test_what_a_check_prints_of_a_variable_is_published_nowhere(stage, tmp_path)
 
 
 def test_a_model_is_not_told_a_variable_that_a_check_prints(tmp_path):
-    check = 'grep -q "def _price_of" shop/pricing.py && echo "login with $DB_PASSWORD failed" && exit 1; true'
+    check = 'grep -q _price_of shop/pricing.py && echo "login with $DB_PASSWORD failed" && exit 1; python -m pytest -q'
     script = call("write_file", path="shop/pricing.py", text=split()), FINISH, call("give_up", reason="No.")
     with staged(tmp_path, GOD_FUNCTION) as stage, model_server(*script) as server:
         model = {
@@ -80,7 +80,7 @@ def test_a_fix_that_holds_a_withheld_value_is_not_published(tmp_path):
     (tmp_path / "fixed.py").write_text(split().replace("def _price_of", f"# See {HOOK}\ndef _price_of"))
     with staged(tmp_path, GOD_FUNCTION) as stage:
         agent = f"cp {tmp_path}/fixed.py shop/pricing.py"
-        run = stage.run(agent_command=agent, env={"DEPLOY_HOOK": HOOK}, status=2)
+        run = stage.run(agent_command=agent, checks="python -m pytest -q", env={"DEPLOY_HOOK": HOOK}, status=2)
     assert "one of the job's variables into `shop/pricing.py`" in run.log
     assert stage.github.pushes == 0
 

@@ -72,6 +72,8 @@ def _validate(value, schema):
 
 def _filled(value, schema):
     schema = resolved(schema)
+    if "allOf" in schema and isinstance(value, dict):
+        return _filled(value, schema["allOf"][0])
     if "oneOf" in schema and isinstance(value, dict):
         return _filled(value, schema["oneOf"][-1])
     if isinstance(value, list):

@@ -173,6 +173,10 @@ class Stage:
     def acknowledged(self, branch=BRANCH, folder=""):
         return json.loads(git(self.remote, "show", f"{branch}:{folder}{ACKNOWLEDGMENTS}"))["findings"]
 
+    def section(self, heading):
+        """Of the dashboard."""
+        return self.github.issues[0].body.partition(heading)[2].split("\n## ")[0]
+
     def replies(self):
         return [comment.body for comment in self.github.comments if comment.author.endswith("[bot]")]
 
