@@ -1,10 +1,11 @@
 """Deletes a task's unused code in one patch, or as much of it as can go."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ndx.analyze.ages import last_uses
-from ndx.analyze.wording import counted, some_files
+from ndx.analyze.wording import counted
 from ndx.execute.fixers.deletion.dead_code import DELETED, DeadCode, label, subject_of
 from ndx.execute.fixers.deletion.deletion import Deletion
 from ndx.execute.fixers.draft import named, refusal
@@ -13,9 +14,10 @@ from ndx.languages.codebase import Codebase
 from ndx.languages.editor import CannotEditError
 from ndx.model.findings import Finding
 from ndx.model.patch import Patch, Refusal, Symbol
-from ndx.model.paths import name_of
+from ndx.model.paths import folder_of, name_of
 
 _MOST_TRIES = 24
+_LONGEST_TITLE = 72
 _MOST_FINDINGS = 60  # in one commit
 
 Group = Sequence[Finding]
@@ -97,12 +99,15 @@ def _lines_removed(code: Codebase, patch: Patch) -> int:
 
 
 def _title(going: Sequence[Symbol], exports: Sequence[Symbol]) -> str:
-    paths = sorted({path for path, _ in (*going, *exports)})
-    place = name_of(paths[0]) if len(paths) == 1 else some_files(paths)
+    paths = sorted({path for path, _ in going or exports})
+    place = name_of(paths[0]) if len(paths) == 1 else folder_of(os.path.commonprefix(paths)) or f"{len(paths)} files"
     if not going:
-        return f"Stop exporting {named((name for _, name in exports), '')} from {place}"
+        names = named((name for _, name in exports), "") if len(exports) < 3 else f"{len(exports)} names"
+        return f"Stop exporting {names} from {place}"
     if not any(name for _, name in going):
-        return f"Remove the unused module{'s' * (len(going) > 1)} {named(map(label, going), '')}"
-    if len(paths) == 1:
-        return f"Remove the unused {named(map(label, going), '')} from {place}"
-    return f"Remove unused code from {place}"
+        title = f"Remove the unused module{'s' * (len(going) > 1)} {named(map(label, going), '')}"
+    else:
+        title = f"Remove the unused {named(map(label, going), '')} from {place}"
+    if len(going) > 1 and len(title) > _LONGEST_TITLE:
+        return f"Remove {label(going[0])} and other unused code from {place}"
+    return title

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from itertools import chain
 
 from ndx.execute.fixers.deletion.dead_code import DeadCode, holders, is_among
 from ndx.execute.fixers.deletion.leftovers import delete_emptied_files, delete_style_sheets
@@ -92,12 +93,16 @@ class Deletion:
             if row.via and row.kind in ("import", "re-export") and row.via.name not in ("", EVERYTHING):
                 imports[row.path].add(row.via)
         self._remove(imports)
+        dropped = {}
         for path, names in _by_file(self._exports).items():
             files = (path, *self._before.survey(path).companions(path))
             for file in filter(draft.code.facts.__contains__, files):
                 if left := [name for name in names if name in dict(draft.code.facts[file].exports or ())]:
                     draft.add(draft.editor(file).stop_exporting(draft.code, file, left))
-                    draft.note(f"`{file}` no longer exports {named(left)}, which no other file uses.")
+                    dropped[file] = left
+        if dropped:
+            place = f"`{min(dropped)}`" if len(dropped) == 1 else f"{len(dropped)} files"
+            draft.note(f"Stopped exporting {named(chain(*dropped.values()))} from {place}: there is no use elsewhere.")
 
     def _remove(self, imports: Mapping[str, set[Import]]) -> None:
         draft = self._draft
