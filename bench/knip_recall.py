@@ -21,13 +21,13 @@ FOLDER = HOME / "knip"
 TOOLS = ["knip@5", "typescript@5.9.3", "@types/node@20"]
 APPLICATIONS = {
     "@wordpress/env": "11.16.0",
-    "mongo-express": "1.0.2",
     "react-email": "4.3.2",
     "serverless": "3.40.0",
     "sitespeed.io": "40.5.0",
+    "ungit": "1.5.30",
 }
 KINDS = ("file", "export", "dependency")
-_NEEDS_DEVELOPMENT_TOOLS = ("eslint.config.*", "cypress*", "vitest.config.*", "npm-shrinkwrap.json")
+_NEEDS_DEVELOPMENT_TOOLS = ("eslint.config.*", "vitest.config.*", "npm-shrinkwrap.json")
 _INSTALL = ["npm", "install", "--silent", "--ignore-scripts", "--no-audit", "--no-package-lock", "--force"]
 
 Report = tuple[str, str, str]  # its kind, a file and a name
@@ -51,7 +51,7 @@ def install(name: str) -> Path:
 def knip_reports(root: Path) -> set[Report]:
     command = [FOLDER / "tools" / "node_modules" / ".bin" / "knip", "--reporter", "json", "--no-exit-code"]
     result = json.loads(subprocess.check_output(command, cwd=root).splitlines()[-1])
-    kinds = {"exports": "export", "types": "export", "dependencies": "dependency"}
+    kinds = {"exports": "export", "types": "export", "dependencies": "dependency", "devDependencies": "dependency"}
     named = ((kind, each["file"], each.get(key, ())) for each in result["issues"] for key, kind in kinds.items())
     reports = {(kind, path, item["name"]) for kind, path, items in named for item in items}
     return reports | {("file", path, "") for path in result["files"]}

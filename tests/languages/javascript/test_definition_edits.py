@@ -113,7 +113,6 @@ def test_commonjs_keeps_its_way_of_exporting_and_its_line_ends(before, after, ho
         ("export const x = () => __dirname", {}, "__dirname"),
         ("export const x = (name) => import(`./${name}.js`)", {}, "imports as well"),
         ("if (a) { var mode = 1 }\nexport const x = () => mode", {}, "`mode`"),
-        ('import { add } from "jobs"\nexport const x = add()', {}, "felt elsewhere"),
         ("export const x = 1, y = 2", {}, "statement to itself"),
         ("const y = 1\nexport const x = () => y", {}, "needs `y`"),
         ("/** @typedef {number} Cents */\n\n/** @type {Cents} */\nexport const x = 1", {}, "`Cents`"),

@@ -11,10 +11,10 @@ from ndx.execute.fixers.deletion.tests import delete_tests
 from ndx.execute.fixers.draft import Draft, named
 from ndx.index.table import index_of
 from ndx.languages.codebase import Codebase
-from ndx.languages.editor import CannotEditError
 from ndx.model.facts import EVERYTHING, Import
 from ndx.model.patch import Patch, Symbol
-from ndx.safety.purity import effect_of, module_effect
+from ndx.safety.bindings import is_needed_from_afar
+from ndx.safety.purity import module_effect
 
 
 class Deletion:
@@ -48,9 +48,6 @@ class Deletion:
     def _delete_definitions(self) -> None:
         draft = self._draft
         for path, names in _by_file(each for each in self._going if each.name).items():
-            for name in (name for name in names if "." not in name):
-                if effect := effect_of(self._before, Symbol(path, name)):
-                    raise CannotEditError(f"`{name}` is unused, but it {effect}")
             twins = {other: self._declared_in(other, names) for other in self._before.survey(path).companions(path)}
             edited = {file: some for file, some in {path: names, **twins}.items() if some}
             for file, some in edited.items():
@@ -76,7 +73,7 @@ class Deletion:
             return False
         takers = (row for row in index.references_through(path, name) if row.path != path)
         is_taken = any(not is_among(Symbol(row.path, row.owner), self._going) for row in takers)
-        return is_taken or name in code.facts[path].listed or index.is_public(imported) or bool(index.escapes(path))
+        return is_taken or is_needed_from_afar(code, imported)
 
     def _delete_imports(self) -> None:
         imports: dict[str, set[Import]] = defaultdict(set)

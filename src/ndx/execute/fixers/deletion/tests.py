@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import replace
 
 from ndx.analyze.liveness.roots import is_story
 from ndx.execute.fixers.deletion.dead_code import DeadCode, holders, label
@@ -33,7 +34,7 @@ def delete_tests(draft: Draft, before: Codebase, dead: DeadCode, going: Collecti
             draft.note(f"Deleted {named(edit.files)}, which only served {named(map(label, symbols))}.")
         else:
             draft.note(f"Deleted the tests of {named(map(label, symbols))} from `{path}`.")
-        draft.add(edit)
+        draft.add(replace(edit, removed_tests=frozenset([path])))
 
 
 def _without_story(path: str, symbols: list[Symbol]) -> Patch:
