@@ -1,6 +1,6 @@
 """Deletes a task's unused code in one patch, or as much of it as can go."""
 
-import os
+import posixpath
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ from ndx.languages.codebase import Codebase
 from ndx.languages.editor import CannotEditError
 from ndx.model.findings import Finding
 from ndx.model.patch import Patch, Refusal, Symbol
-from ndx.model.paths import folder_of, name_of
+from ndx.model.paths import name_of
 
 _MOST_TRIES = 24
 _LONGEST_TITLE = 72
@@ -100,7 +100,7 @@ def _lines_removed(code: Codebase, patch: Patch) -> int:
 
 def _title(going: Sequence[Symbol], exports: Sequence[Symbol]) -> str:
     paths = sorted({path for path, _ in going or exports})
-    place = name_of(paths[0]) if len(paths) == 1 else folder_of(os.path.commonprefix(paths)) or f"{len(paths)} files"
+    place = name_of(paths[0]) if len(paths) == 1 else posixpath.commonpath(paths) or f"{len(paths)} files"
     if not going:
         names = named((name for _, name in exports), "") if len(exports) < 3 else f"{len(exports)} names"
         return f"Stop exporting {names} from {place}"

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from ndx.analyze.liveness.roots import is_story
-from ndx.execute.fixers.deletion.dead_code import DeadCode, holders, label
+from ndx.execute.fixers.deletion.dead_code import DeadCode, label
 from ndx.execute.fixers.draft import Draft, named
 from ndx.index.rows import Row
 from ndx.languages.codebase import Codebase
@@ -24,8 +24,13 @@ def delete_tests(draft: Draft, before: Codebase, dead: DeadCode, going: Collecti
             uses[row.path].append((symbol, row))
     for path, found in sorted(uses.items()):
         symbols = list(dict.fromkeys(symbol for symbol, _ in found))
+        subjects = {row.owner for symbol, row in found if _is_about(row, symbol)}
+        if stray := next(
+            (symbol for symbol, row in found if row.owner not in subjects and not (subjects and is_story(path))), None
+        ):
+            raise CannotEditError(f"`{path}` uses `{label(stray)}` for the sake of something else")
         if is_story(path):
-            edit = _without_story(path, symbols)
+            edit = Patch({path: None})
         else:
             edit = draft.editor(path).remove_tests(draft.code, path, {row.line for _, row in found})
         if edit.files[path] is None:
@@ -37,10 +42,15 @@ def delete_tests(draft: Draft, before: Codebase, dead: DeadCode, going: Collecti
         draft.add(replace(edit, removed_tests=frozenset([path])))
 
 
-def _without_story(path: str, symbols: list[Symbol]) -> Patch:
-    """A story is named after what it shows."""
-    stem = re.sub(r"\W|_", "", name_of(path).partition(".")[0]).lower()
-    for symbol in (each for each in symbols if each == holders(each)[1]):
-        if re.sub(r"\W|_", "", label(symbol).partition(".")[0]).lower() == stem:
-            return Patch({path: None})
-    raise CannotEditError(f"`{path}` uses `{label(symbols[0])}` to show something else")
+def _is_about(row: Row, symbol: Symbol) -> bool:
+    """A test is named after what it tests or that code's file, and a story after what it shows."""
+    stem = name_of(symbol.path).partition(".")[0]
+    names = [*symbol.name.split("."), name_of(folder_of(symbol.path)) if stem in ("index", "__init__") else stem]
+    if is_story(row.path):
+        return _squashed(symbol.name or names[-1]) == _squashed(name_of(row.path).partition(".")[0])
+    title = _squashed(name_of(row.path) + row.owner)
+    return any(_squashed(name) in title for name in names if name)
+
+
+def _squashed(name: str) -> str:
+    return re.sub(r"\W|_", "", name).lower()
