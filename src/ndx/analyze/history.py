@@ -7,6 +7,7 @@ from functools import cached_property
 from ndx.analyze.project import Project
 from ndx.analyze.rules.bidirectional_coupling import Crossings, crossings
 from ndx.analyze.rules.catalog import RULES
+from ndx.analyze.rules.import_cycle import ImportCycle
 from ndx.analyze.rules.oversized_module import is_too_long
 from ndx.analyze.rules.rule import import_evidence
 from ndx.analyze.scan import Scan
@@ -34,16 +35,15 @@ class History:
 
     def has_grown(self, earlier: Sequence[Finding], finding: Finding) -> bool:
         largest = max(each.size for each in earlier)
-        match finding.rule:
-            case "import-cycle":
-                known = {path for each in earlier for path in self.follow(each).files}
-                drawn_in = any(self._old_path(path) for path in set(finding.files) - known)
-                is_graver = SEVERITIES.index(finding.severity) > max(SEVERITIES.index(e.severity) for e in earlier)
-                return finding.size > largest or len(earlier) > 1 or drawn_in or is_graver
-            case "god-function" | "oversized-module":
-                return finding.size > largest * SLACK
-        is_larger = bool(RULES[finding.rule].measure) and finding.size > largest
-        return is_larger and not self.was_there_unreported(finding)
+        rule = RULES[finding.rule]
+        if isinstance(rule, ImportCycle):
+            known = {path for each in earlier for path in self.follow(each).files}
+            drawn_in = any(self._old_path(path) for path in set(finding.files) - known)
+            is_graver = SEVERITIES.index(finding.severity) > max(SEVERITIES.index(e.severity) for e in earlier)
+            return finding.size > largest or len(earlier) > 1 or drawn_in or is_graver
+        if rule.measure == "lines":
+            return finding.size > largest * SLACK
+        return rule.measure == "members" and finding.size > largest and not self.was_there_unreported(finding)
 
     def was_there_unreported(self, finding: Finding) -> bool:
         """For a finding of the new scan."""

@@ -24,11 +24,11 @@ _ENTRY = r'(?m)^[{}].*?"hash": ?"([0-9a-f]{{12}})"'
 
 
 def find_reverts(directory: Path) -> tuple[Revert, ...]:
-    log = _Log(directory)
+    log = _RevertSearch(directory)
     return tuple(revert for commit in log.suspects() if (revert := log.revert(commit)))
 
 
-class _Log:
+class _RevertSearch:
     def __init__(self, directory: Path) -> None:
         self._directory = directory
         self._messages = self._read(f"{_FORMAT}%B", "--topo-order", "--grep=Ndx-Cycle: ", "--grep=This reverts commit ")

@@ -23,7 +23,7 @@ class _Part(Struct, rename="camel", frozen=True):
     pass
 
 
-class _Message(_Part, frozen=True):
+class _SarifMessage(_Part, frozen=True):
     text: str = ""
     id: str = ""
     arguments: tuple[str, ...] = ()
@@ -53,7 +53,7 @@ class _Logical(_Part, frozen=True):
     fully_qualified_name: str = ""
 
 
-class _Place(_Part, frozen=True):
+class _SarifPlace(_Part, frozen=True):
     physical_location: _Physical = _Physical()
     logical_locations: tuple[_Logical, ...] = ()
 
@@ -66,7 +66,7 @@ class _Rule(_Part, frozen=True):
     id: str = ""
     index: int = -1
     default_configuration: _Configuration = _Configuration()
-    message_strings: dict[str, _Message] = field(default_factory=dict)
+    message_strings: dict[str, _SarifMessage] = field(default_factory=dict)
 
 
 class _Suppression(_Part, frozen=True):
@@ -74,14 +74,14 @@ class _Suppression(_Part, frozen=True):
 
 
 class _Result(_Part, frozen=True):
-    message: _Message
+    message: _SarifMessage
     rule_id: str | None = None
     rule_index: int = -1
     rule: _Rule | None = None
     level: str = ""
     kind: str = "fail"
     baseline_state: str = ""
-    locations: tuple[_Place, ...] = ()
+    locations: tuple[_SarifPlace, ...] = ()
     suppressions: tuple[_Suppression, ...] | None = None
     partial_fingerprints: dict[str, str] = field(default_factory=dict)
     properties: dict[str, object] = field(default_factory=dict)
@@ -101,7 +101,7 @@ class _Tool(_Part, frozen=True):
     extensions: tuple[_Component, ...] = ()
 
 
-class _Run(_Part, frozen=True):
+class _SarifRun(_Part, frozen=True):
     results: tuple[_Result, ...]  # without them, the tool did not run
     tool: _Tool = _Tool()
     artifacts: tuple[_Artifact, ...] = ()
@@ -109,7 +109,7 @@ class _Run(_Part, frozen=True):
 
 
 class _Log(_Part, frozen=True):
-    runs: tuple[_Run, ...]
+    runs: tuple[_SarifRun, ...]
     version: str = "2.1.0"
 
 
@@ -130,7 +130,7 @@ def sarif_findings(saved: SavedText, document: object, directory: Path) -> tuple
     )
 
 
-def _findings(run: _Run, directory: Path) -> Iterator[Finding]:
+def _findings(run: _SarifRun, directory: Path) -> Iterator[Finding]:
     rules = {rule.id: rule for component in (*run.tool.extensions, run.tool.driver) for rule in component.rules}
     numbered = dict(enumerate(run.tool.driver.rules))
     for result in run.results:
@@ -164,13 +164,13 @@ def _finding(result: _Result, rule: _Rule, locations: tuple[Location, ...]) -> F
     return replace(foreign_finding(finding, names_its_code=any(logical) or not symbols), symbols=symbols)
 
 
-def _text(message: _Message, rule: _Rule) -> str:
+def _text(message: _SarifMessage, rule: _Rule) -> str:
     template = message.text or rule.message_strings.get(message.id, message).text or rule.id
     arguments = {f"{{{number}}}": argument for number, argument in enumerate(message.arguments)}
     return re.sub(r"\{[0-9]+\}", lambda slot: arguments.get(slot[0], slot[0]), template).strip()
 
 
-def _locations(run: _Run, result: _Result, directory: Path) -> Iterator[Location]:
+def _locations(run: _SarifRun, result: _Result, directory: Path) -> Iterator[Location]:
     for place in result.locations:
         address = place.physical_location.artifact_location
         if not address.uri and 0 <= address.index < len(run.artifacts):
