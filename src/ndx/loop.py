@@ -14,6 +14,8 @@ from ndx.recommend.edits import SavedEdits
 from ndx.recommend.state import State
 from ndx.recommend.statuses import is_workable
 
+IN_USE = "It runs when the project loads or in its checks, so it is in use."
+
 
 @dataclass
 class Loop:
@@ -23,8 +25,9 @@ class Loop:
     state: State
     hench: Hench
     commit: Callable[[Cycle, State], Cycle]
-    sign: Callable[[], Signature] | None  # None leaves the acknowledging to a later command
-    saved_edits: Callable[[], SavedEdits | None] = lambda: None
+    sign: Callable[[], Signature]
+    saved_edits: Callable[[], SavedEdits | None]
+    acknowledges: bool  # if not, that is left to a later command
     cycles: list[Cycle] = field(default_factory=list)
 
     def run(self, most: int, wanted: Callable[[Task], bool]) -> str:
@@ -32,6 +35,7 @@ class Loop:
         self.state = self._recommend(self.state, self.scan, Patch())
         while len(self.cycles) < most:
             state, fix = self.hench.execute(len(self.cycles) + 1, self.scan, self.state, wanted)
+            state = self._remember_running(state)
             if edits := self.saved_edits():
                 self.state = edits.applied(self.state).recommend(self.scan.findings, self.scan.code.paths)
                 if fix and self._is_called_off(fix):
@@ -41,13 +45,18 @@ class Loop:
                 self.state = state
                 return _why_no_fix([task for task in state.backlog.open if wanted(task)])
             scan = fix.scan  # the gate's scan of the result is the next cycle's Analyze step
-            if self.sign:
+            if self.acknowledges:
                 state = state.acknowledge(fix.gone, "completed", self.sign(), "")
                 state = state.acknowledge_completed(scan.findings, self.sign())
             state = self._recommend(state, scan, fix.cycle.patch)
             self.cycles.append(self.commit(fix.cycle, state))
             self.scan, self.state = scan, state
         return f"Ran the {counted(most, 'cycle')} asked for."
+
+    def _remember_running(self, state: State) -> State:
+        hidden = {each.finding.hash for each in state.suppressed}
+        ran = [each for each in self.hench.seen_running if each.hash not in hidden and each in self.scan.findings]
+        return state.acknowledge(ran, "accepted", self.sign(), IN_USE)
 
     def _is_called_off(self, fix: Fix) -> bool:
         """A person may defer or acknowledge a finding while its fix is being checked."""

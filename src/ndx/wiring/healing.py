@@ -90,8 +90,8 @@ class _Run:
     def _fix(self, scan: Scan, state: State, hench: Hench, listed: set[str]) -> HealResult:
         if hench.gate.analyzers:
             state = replace(state, backlog=replace(state.backlog, sources=("scan", "file")))
-        sign = None if self._options.execute_only else lambda: signed_by("ndx")
-        loop = Loop(scan, state, hench, self._commit, sign, self._desk.saved_edits)
+        acknowledges = not self._options.execute_only
+        loop = Loop(scan, state, hench, self._commit, lambda: signed_by("ndx"), self._desk.saved_edits, acknowledges)
         stopped, notes = self._run(loop, listed)
         return replace(
             self._idle(loop.scan, loop.state, stopped),

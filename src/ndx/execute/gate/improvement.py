@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ndx.acknowledge.kinship import family_of
 from ndx.analyze.compare import compare
 from ndx.analyze.scan import Scan
 from ndx.model.findings import Finding
@@ -34,7 +35,10 @@ def check_improvement(before: Scan, after: Scan, patch: Patch, targets: Sequence
     def successors(findings: Sequence[Finding]) -> tuple[Finding, ...]:
         return tuple(dict.fromkeys(heir for each in findings for heir in comparison.successors.get(each.hash, ())))
 
-    return Improvement(after, gone, smaller, successors(targets), successors(smaller))
+    # A deletion takes along what other tasks hold. Whoever declines it declines all of that.
+    families = {family_of(target) for target in targets} - {""}
+    along = tuple(each for each in comparison.gone if family_of(each) in families and each not in gone)
+    return Improvement(after, gone + along, smaller, successors(targets), successors(smaller))
 
 
 def _among(targets: Sequence[Finding], found: Sequence[Finding]) -> tuple[Finding, ...]:
