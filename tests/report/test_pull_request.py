@@ -51,7 +51,7 @@ def test_three_cycles_fit_on_a_screen_and_lead_with_gain_and_evidence():
     assert len(shown) == 12
     assert shown[:2] == [
         "3 fixes, one commit each. What passed in `pytest` before still passes after each.",
-        "### Cycle 1: Drop an unused import",
+        "## Cycle 1: Drop an unused import",
     ]
     assert shown[2].startswith("Ends the cycle between `cart` and `prices`. **Proven:** ")
     assert shown[5].endswith("**Proven** in the same way.")

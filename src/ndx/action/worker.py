@@ -18,6 +18,8 @@ from ndx.adapters.git.workspace import undo_tracked_changes
 from ndx.adapters.process.child import become
 from ndx.adapters.state.config_file import read_config
 from ndx.adapters.state.defeats import GitDefeats
+from ndx.execute.fixers.catalog import codemods
+from ndx.model.backlog import Task
 from ndx.model.errors import NdxError
 from ndx.model.results import HealResult
 from ndx.publish.proposal import Proposal, encode_proposal
@@ -91,15 +93,25 @@ def _heal(order: Order, directory: Path) -> HealResult:
     result = heal(directory, options, _progress)
     if failure and result.cycles and not result.checks:
         raise failure
-    return replace(result, notes=(*result.notes, *notes))
+    left = result.left if any(_agent(order, directory)) else tuple(map(_with_reason, result.left))
+    return replace(result, notes=(*result.notes, *notes), left=left)
+
+
+def _agent(order: Order, directory: Path) -> AgentChoice:
+    return AgentChoice(order.agent, order.agent_command, order.model, order.base_url).over(read_config(directory).agent)
+
+
+def _with_reason(task: Task) -> Task:
+    """The run may have ended before this task, but it is not next if nothing can fix it."""
+    is_handled = task.reason or any(fixer.handles(task.rule) for fixer in codemods())
+    return task if is_handled else replace(task, reason="No codemod can do this. An agent could try.")
 
 
 def _set_up(order: Order, directory: Path) -> tuple[Mapping[str, str], list[str], NdxError | None]:
     """On a runner's own machine our guess at a set-up may be needless, so its failure is not yet the run's."""
     bare = order.account is not None
-    config = read_config(directory)
-    agent = AgentChoice(order.agent, order.agent_command, order.model, order.base_url).over(config.agent)
-    commands = (*(order.checks or config.checks), "npm" if agent.preset else agent.command)
+    agent = _agent(order, directory)
+    commands = (*(order.checks or read_config(directory).checks), "npm" if agent.preset else agent.command)
     setup = plan_setup(directory, Path(order.tools), os.environ, order.setup, commands, bare)
     try:
         notes = run_setup(directory, setup, _progress)

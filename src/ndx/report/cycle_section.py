@@ -28,7 +28,7 @@ def cycle_section(cycle: Cycle, links: Links, earlier: Sequence[Cycle], most: in
     author = f"**Written by a model** ({usage_phrase(cycle.usage)})." if cycle.usage else ""
     gain = cycle.patch.gain or " ".join(cycle.patch.steps[:1])
     return paragraphs(
-        f"### Cycle {cycle.number}: {prose(cycle_title(cycle), 150)}",
+        f"## Cycle {cycle.number}: {prose(cycle_title(cycle), 150)}",
         " ".join(filter(None, [prose(gain, 300), author, safety])),
         folded(f"Details: {_size(cycle)}", _details(cycle, links, earlier, most)),
     )

@@ -1,6 +1,7 @@
 """The agent that the options or the config ask for."""
 
 import os
+from dataclasses import replace
 from functools import partial
 
 from ndx.adapters.llm.endpoint import find_endpoint
@@ -46,13 +47,14 @@ def _author(
     options: HealOptions, settings: AgentSettings, shell: Shell, checkout: Checkout, progress: Progress
 ) -> Author | None:
     choice = AgentChoice(options.agent, options.agent_command, options.model, options.base_url).over(settings)
+    env = _env(options, settings, shell)
+    command = AgentCommand(choice.command, shell, checkout, env, options.restrictions.secrets)
     if choice.preset:
         model = choice.model.removeprefix("anthropic:").removeprefix("openai:")
         access = Access(model, choice.base_url, options.api_key, os.environ.get("GITHUB_ACTIONS") == "true")
-        return preset_author(choice.preset, access, _env(options, settings, shell), shell, checkout, progress)
+        return preset_author(choice.preset, access, command, progress)
     if choice.command:
-        key = {"NDX_API_KEY": options.api_key} if options.api_key else {}
-        return OutsideAuthor(AgentCommand(choice.command, shell, checkout, _env(options, settings, shell) | key))
+        return OutsideAuthor(replace(command, env=env | ({"NDX_API_KEY": options.api_key} if options.api_key else {})))
     if not choice.model:
         return None
     endpoint = find_endpoint(choice.model, choice.base_url, options.api_key, os.environ)

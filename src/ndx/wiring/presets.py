@@ -2,8 +2,8 @@
 
 import os
 import shlex
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +12,6 @@ from ndx.execute.agent.budget import Budget, Overrun
 from ndx.execute.agent.command import AgentCommand
 from ndx.execute.fixers.interface import Assignment
 from ndx.model.agents import Failure
-from ndx.model.checkout import Checkout
 from ndx.model.errors import NdxError
 from ndx.model.patch import Patch
 from ndx.model.progress import Progress
@@ -99,18 +98,17 @@ class PresetAuthor:
             yield from OutsideAuthor(self.command).write(assignment, budget)
 
 
-def preset_author(
-    name: str, access: Access, env: Mapping[str, str], shell: Shell, checkout: Checkout, progress: Progress
-) -> PresetAuthor:
+def preset_author(name: str, access: Access, command: AgentCommand, progress: Progress) -> PresetAuthor:
+    """`command` has all but the line and the agent's own variables."""
     if name not in PRESETS:
         raise NdxError(f"There is no agent `{name}`.", f"Choose one of {', '.join(PRESETS)}, or give a command.")
     arguments, own_env = PRESETS[name].launch(access)
     arguments += [f"--model={access.model}"] if access.model else []
     line = shlex.join([str(_folder(name) / "node_modules" / ".bin" / name), *arguments])
-    env = {**env, **{variable: value for variable, value in own_env.items() if value}}
+    env = {**command.env, **{variable: value for variable, value in own_env.items() if value}}
     # Not the line: the folder differs from one job to the next, and a failed task would be paid for again.
     identity = " ".join([name, PRESETS[name].version, access.model, access.base_url])
-    return PresetAuthor(name, identity, AgentCommand(line, shell, checkout, env), progress)
+    return PresetAuthor(name, identity, replace(command, line=line, env=env), progress)
 
 
 def install(name: str, shell: Shell, progress: Progress) -> Failure | None:

@@ -38,7 +38,7 @@ def test_an_agents_failure_is_remembered_on_the_origin(tmp_path):
 
 def stand_in_for_npm(folder):
     """It "installs" a program that notes its environment and makes the fix. `presets_trial.py` runs the real ones."""
-    program = f"#!/bin/sh\nenv > {folder}/agent-env\ncp {folder}/fixed.py shop/pricing.py\n"
+    program = f"#!/bin/sh\nenv | cat - .env > {folder}/agent-env\ncp {folder}/fixed.py shop/pricing.py\n"
     npm = f'#!/bin/sh\necho "$@" > {folder}/npm-call; env > {folder}/npm-env\n'
     npm += f"install -D {folder}/program node_modules/.bin/copilot\n"
     write(folder, {"fixed.py": split(), "program": program, "bin/npm": npm})
@@ -49,7 +49,7 @@ def stand_in_for_npm(folder):
 def test_copilot_is_installed_and_gets_the_jobs_token_where_that_cannot_write(tmp_path):
     env = stand_in_for_npm(tmp_path) | {"DB_LOGIN": "hunter2-7c1d9e4b"}
     with staged(tmp_path, GOD_FUNCTION | {".rex/config.yml": "agent: {preset: copilot}\n"}) as stage:
-        workspace = stage.checkout()
+        workspace = write(stage.checkout(), {".env": f"LOGIN={env['DB_LOGIN']}"})
         run = stage.run(
             workspace=workspace, mode="prepare", token=READ_TOKEN, env=env, pass_env="DB_LOGIN", checks=PYTEST
         )

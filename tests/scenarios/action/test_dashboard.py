@@ -17,6 +17,7 @@ def test_from_the_first_run_to_the_merge(stage):
     (issue,), (pull,) = stage.github.issues, stage.github.pulls
     assert (issue.title, issue.labels) == ("ndx dashboard", ["ndx-dashboard"])
     assert f"/pull/{pull.number}):\n\n- " in stage.section("## Proposed")
+    assert "quote" in stage.section("## For a person or a model")
     assert "| 4 | 3 | 6 |" in stage.section("## Trend")
     assert issue.body.rpartition("\n\n")[0] in run.summary
 
@@ -30,9 +31,8 @@ def test_from_the_first_run_to_the_merge(stage):
     assert "colleague asked for a fix" in stage.section("## Your answers")
     assert "[x]" not in issue.body
 
-    stage.run(cycles=4)
     stage.tick(("## For a person or a model", "quote"), by="maintainer")
-    assert stage.run().result == "updated"  # a workflow without the `issues` trigger
+    assert stage.run(cycles=3).result == "updated"  # a workflow without the `issues` trigger
     (accepted,) = [entry for entry in stage.acknowledged() if entry["resolution"] == "accepted"]
     assert (accepted["scope"], accepted["acknowledgedBy"]) == ("shop", "maintainer")
 

@@ -1,18 +1,22 @@
 """A coding agent of the user's choice, run in the private checkout."""
 
+import os
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from ndx.model.agents import Failure
 from ndx.model.checkout import Checkout
 from ndx.model.patch import Patch
+from ndx.model.secrets import Secrets
 from ndx.model.shell import Command, Ran, Shell
 
 CANNOT_START = (126, 127)
 SHORTEST_SECRET = 8
+LARGEST_SETTINGS = 100_000  # bytes
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,7 @@ class AgentCommand:
     shell: Shell
     checkout: Checkout
     env: Mapping[str, str] = field(repr=False)  # its keys, which the project's other commands do not get
+    job_secrets: Secrets = field(default_factory=Secrets)
 
     @property
     def name(self) -> str:
@@ -38,7 +43,8 @@ class AgentCommand:
             task.write_bytes(brief.encode())
             task.chmod(0o644)  # the command may run as another user; the folder keeps everyone else out
             env = {**self.env, "NDX_TASK_FILE": str(task)}
-            ran = self.shell.run(Command(self.line, env, stdin=brief.encode(), seconds=seconds))
+            with self._without_secret_files():
+                ran = self.shell.run(Command(self.line, env, stdin=brief.encode(), seconds=seconds))
             files = dict(changes())
         if not ran.ok:
             return self._failure(ran, worked=bool(files))
@@ -47,12 +53,36 @@ class AgentCommand:
             return Failure("request", "The agent wrote a key into a file, so its changes were thrown away.")
         return Patch(files)
 
+    @contextmanager
+    def _without_secret_files(self) -> Iterator[None]:
+        """An earlier step may have written a `.env`, which the agent would show to its model. Ours is a copy."""
+        hidden = {file: (file.read_bytes(), file.stat().st_mode) for file in self._secret_files()}
+        for file in hidden:
+            file.unlink()
+        try:
+            yield
+        finally:
+            for file, (content, mode) in hidden.items():
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.unlink(missing_ok=True)
+                file.write_bytes(content)
+                file.chmod(mode)
+
+    def _secret_files(self) -> Iterator[Path]:
+        """Untracked ones, in the folders that git tracks."""
+        if self.job_secrets == Secrets():
+            return
+        root = self.shell.root
+        listed = self.shell.run(Command(("git", "ls-files", "--others", "--directory", "-z"), folder=str(root)))
+        for file in (root / name for name in os.fsdecode(listed.stdout).split("\0")):
+            is_small = file.is_file() and file.stat().st_size <= LARGEST_SETTINGS
+            if is_small and self.job_secrets.found_in(file.read_text(errors="replace")):
+                yield file
+
     def _failure(self, ran: Ran, worked: bool) -> Failure:
         if ran.timed_out:
             return Failure("request", f"`{self.name}` ran out of time.")
-        output = ran.output
-        for secret in self._secrets():
-            output = output.replace(secret, "***")
+        output = self.job_secrets.including(*self._secrets()).conceal(ran.output[-4000:])
         tail = " ".join(output.replace("`", "'").split())[-300:]
         said = f": `{tail}`" if tail else ""
         if ran.status in CANNOT_START:
