@@ -26,6 +26,7 @@ class Candidate(NamedTuple):
     symbol: Symbol
     definition: Definition
     function: Function
+    words: set[str]
 
 
 def identical_groups(code: Codebase, candidates: Sequence[Candidate]) -> list[list[Candidate]]:
@@ -62,7 +63,7 @@ def _split(groups: Sequence[Sequence[Candidate]], key: Callable[[Candidate], Has
 
 def _proposals(candidates: Sequence[Candidate]) -> list[tuple[int, int]]:
     """Pairs of about one length with the same shape, or with a rare word and most other words in common."""
-    words = [set(each.definition.words.split()) for each in candidates]
+    words = [each.words for each in candidates]
     frequency = Counter(chain.from_iterable(words))
     telling = {word: (count, word) for word, count in frequency.items() if 1 < count <= _LONGEST_POSTING}
     postings: defaultdict[Hashable, list[int]] = defaultdict(list)
@@ -104,7 +105,7 @@ def _tokens(code: Codebase, candidate: Candidate) -> tuple[str, ...]:
 
 def _meaning(code: Codebase, candidate: Candidate) -> tuple[Hashable, ...]:
     """What the function's free names and own imports stand for. A key or a string taken for a name does no harm."""
-    (path, own_name), definition, _ = candidate
+    (path, own_name), definition = candidate.symbol, candidate.definition
     facts, tokens = code.facts[path], _tokens(code, candidate)
     names = dict.fromkeys(token for before, token in pairwise(tokens) if before != "." and token != own_name)
     bound = {each.name for each in facts.definitions} | {each.local.partition(".")[0] for each in facts.imports}

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ndx.analyze.graph import reachable
-from ndx.model.facts import Definition
+from ndx.model.facts import Facts
 
 SMALLEST_SEAM = 120  # lines
 SMALLEST_SHARE = 0.1  # of the file: moving less would not be worth it
@@ -21,10 +21,10 @@ class Seam(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def best_seam(definitions: tuple[Definition, ...], file_lines: int, changed_lines: int) -> Seam | None:
+def best_seam(facts: Facts, immovable: frozenset[str], changed_lines: int) -> Seam | None:
     """The largest that one patch can move; failing that, the smallest of the rest. None is over half the file."""
-    fewest = max(SMALLEST_SEAM, file_lines * SMALLEST_SHARE)
-    seams = [seam for seam in _Layout(definitions, file_lines // 2).seams() if seam.lines >= fewest]
+    fewest = max(SMALLEST_SEAM, facts.lines * SMALLEST_SHARE)
+    seams = [seam for seam in _Layout(facts, immovable).seams() if seam.lines >= fewest]
     movable = [seam for seam in seams if seam.lines <= changed_lines - _ROOM_FOR_IMPORTS]
     if movable:
         return max(movable, key=lambda seam: seam.lines)
@@ -32,20 +32,20 @@ def best_seam(definitions: tuple[Definition, ...], file_lines: int, changed_line
 
 
 class _Layout:
-    """Who needs whom among a file's definitions. A name in a comment counts too, which only makes a seam safer."""
+    """Who needs whom among a file's definitions. A name in a string counts too, which only makes a seam safer."""
 
-    def __init__(self, definitions: tuple[Definition, ...], most_lines: int) -> None:
-        self.most_lines = most_lines
+    def __init__(self, facts: Facts, immovable: frozenset[str]) -> None:
+        definitions, self.most_lines = facts.definitions, facts.lines // 2
         self.heads = dict.fromkeys(each.name for each in definitions if each.kind in ("function", "class"))
         self.order = {each.name: position for position, each in enumerate(definitions)}
-        self.immovable = {each.name for each in definitions if each.kind == "variable" and not each.inert}
+        self.immovable = set(immovable)
         self.lines: defaultdict[str, int] = defaultdict(int)
         self.needs: defaultdict[str, set[str]] = defaultdict(set)
         self.users: defaultdict[str, set[str]] = defaultdict(set)
         self.heirs: defaultdict[str, set[str]] = defaultdict(set)
         for each in definitions:
             self.lines[each.name] += each.end_line - each.line + 2
-            for name in self.order.keys() & each.words.split():
+            for name in self.order.keys() & facts.words_of(each.name):
                 self.needs[each.name].add(name)
                 self.users[name].add(each.name)
             for base in each.bases:

@@ -6,7 +6,7 @@ from ndx.languages.codebase import Codebase
 
 def entry_points_of(code: Codebase, frameworks: Frameworks) -> dict[str, str]:
     """Each with the reason. A workspace has none unless one of them is plausibly how it starts."""
-    found = {path: why for path, why in code.entry_points.items() if not why.startswith("found by")}
+    found = dict(code.entry_points)
     others = [path for path in code.paths if path not in found and code.role(path) != "test"]
     found |= {path: f"found by {name}" for path in others if (name := frameworks.finder(path, "entries"))}
     started = {(code.survey(path), code.survey(path).workspace(path)) for path in found}

@@ -105,7 +105,7 @@ class Index:
         )
         return self.code.facts[owner.path].exports is None and re.search(binds, text) is not None
 
-    def reads_callers(self, symbol: Symbol) -> bool:
+    def _reads_callers(self, symbol: Symbol) -> bool:
         """Whether the definition can read the names of a module that calls it, or that hands it something."""
         return symbol in self.uses(symbol.path).frame_readers
 
@@ -153,12 +153,12 @@ class Index:
     def _frame_escapes(self, path: str) -> Iterator[Row]:
         uses = self.uses(path)
         if any(
-            self.reads_callers(each.symbol)
+            self._reads_callers(each.symbol)
             for usage in self.code.facts[path].usage
             for each in uses.in_code(usage.names)
         ):
             for row in self.references_from(path):
-                if row.kind in ("call", "read") and self.reads_callers(row.target):
+                if row.kind in ("call", "read") and self._reads_callers(row.target):
                     yield Row(path, row.line, row.owner, Symbol(path, ""), "escape", row.when)
 
     def _outside_rows(self, target: Symbol) -> Iterator[Row]:

@@ -1,8 +1,7 @@
 """What each definition may refer to, from the cached facts alone. No lines, and blind to scopes."""
 
-import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from ndx.index import namespaces
 from ndx.index.names import Names
@@ -11,7 +10,6 @@ from ndx.languages.codebase import Codebase
 from ndx.model.facts import Usage
 from ndx.model.patch import Symbol
 
-_NAMESPACE_ATTRIBUTE = re.compile(rf"\.(?:{'|'.join(namespaces.ATTRIBUTES)})\b")
 _COMMONJS_HEADS = frozenset({"exports", "module", "this"})
 
 
@@ -23,16 +21,13 @@ class FileUses:
         self._file = file = names.of(path)
         self._heads = {*file.defined, *file.imports, *(_COMMONJS_HEADS if file.exports else ())}
         self._takes_any = bool(file.stars) and file.exports is None
-        self._resolved: dict[str, list[Target]] = {}
+        self._resolve = cache(lambda name: names.resolve(path, name.rstrip(".").split(".")))
 
-    def in_code(self, dotted_names: str) -> Iterator[Target]:
+    def in_code(self, dotted_names: str) -> list[Target]:
         """A module with no members read from it is held whole."""
-        for name in dotted_names.split():
-            if (found := self._resolved.get(name)) is None:
-                is_bound = self._takes_any or name.partition(".")[0] in self._heads
-                found = self._names.resolve(self._path, name.rstrip(".").split(".")) if is_bound else []
-                self._resolved[name] = found
-            yield from found
+        heads, takes_any, resolve = self._heads, self._takes_any, self._resolve
+        bound = [name for name in dotted_names.split() if takes_any or name.partition(".")[0] in heads]
+        return [target for name in bound for target in resolve(name)]
 
     def in_string(self, string: str) -> Iterator[Target]:
         """What it names as a path or as the dotted name of a module."""
@@ -41,16 +36,22 @@ class FileUses:
 
     def namespace(self, usage: Usage) -> namespaces.Whose:
         """Whose names this code can reach without naming them."""
-        if self._file.exports is None and _NAMESPACE_ATTRIBUTE.search(usage.names):
-            return "caller"
+        if not self._namespace_names:
+            return ""
         in_function = "." in usage.owner or usage.owner in self._functions
-        suspects = (name for name in usage.names.split() if name.partition(".")[0] in self._namespace_heads)
+        suspects = self._namespace_names.intersection(usage.names.split())
         found = {namespaces.whose_namespace(self._file, name.split("."), in_function) for name in suspects}
         return "caller" if "caller" in found else "own" if "own" in found else ""
 
     @cached_property
-    def _namespace_heads(self) -> frozenset[str]:
-        return namespaces.heads(self._file)
+    def _namespace_names(self) -> set[str]:
+        """Few files have any, so one search of all their names spares one for each definition."""
+        names = " ".join(["", *(each.names for each in self._code.facts[self._path].usage), ""])
+        heads = [head for head in namespaces.heads(self._file) if f" {head} " in names or f" {head}." in names]
+        if not heads and not any(each in names for each in namespaces.ATTRIBUTES):
+            return set()
+        suspects = (name for name in set(names.split()) if name.partition(".")[0] in heads or "_" in name)
+        return {name for name in suspects if namespaces.whose_namespace(self._file, name.split("."), False)}
 
     @cached_property
     def _functions(self) -> set[str]:
@@ -59,7 +60,7 @@ class FileUses:
     @cached_property
     def frame_readers(self) -> set[Symbol]:
         """The definitions that reach their callers' names, and those in this file that use one of them."""
-        usages = self._code.facts[self._path].usage
+        usages = self._code.facts[self._path].usage if self._namespace_names else ()
         found = {each.owner.partition(".")[0] for each in usages if self.namespace(each) == "caller"} - {""}
         users = (each for each in usages if not found.isdisjoint(each.names.split())) if found else ()
         return {

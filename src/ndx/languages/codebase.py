@@ -3,14 +3,36 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
+from typing import Protocol
 
-from ndx.languages.interface import Edge, Language, Links, Survey
+from ndx.languages.editor import Editor
+from ndx.languages.interface import Edge, Links, Survey
 from ndx.model.config import Config
 from ndx.model.facts import EVERYTHING, Definition, Facts, Import, Role
 from ndx.model.outline import Outline, Reference
 from ndx.model.patch import Patch, Symbol
 from ndx.model.patterns import matcher
 from ndx.model.snapshot import Snapshot
+
+
+class Language(Protocol):
+    @property
+    def endings(self) -> Mapping[str, str]:
+        """The file endings that it reads, each with the language's name in reports."""
+
+    @property
+    def editor(self) -> Editor: ...
+
+    def facts(self, path: str, source: bytes) -> Facts:
+        """Never raises, and looks at nothing of `path` but its ending."""
+
+    def outline(self, code: "Codebase", path: str) -> Outline: ...
+
+    def tokens(self, path: str, source: bytes, function: str) -> tuple[str, ...]:
+        """A top-level function without its name, comments and docstring, and with its local names numbered."""
+
+    def survey(self, snapshot: Snapshot, facts: Mapping[str, Facts], config: Config) -> Survey:
+        """`facts` has this language's files only."""
 
 
 class Codebase:
@@ -79,10 +101,6 @@ class Codebase:
         found: Sequence[Reference] = memo[key]
         return found
 
-    def is_held_whole(self, edge: Edge) -> bool:
-        """Whether what is imported is used in any way but to read members by name."""
-        return any(use.via == edge.via for use in self.references(edge.source) if not use.members)
-
     def role(self, path: str) -> Role:
         if path not in self._roles:
             self._roles[path] = self.survey(path).role(path)
@@ -106,7 +124,7 @@ class Codebase:
 
     @cached_property
     def entry_points(self) -> Mapping[str, str]:
-        """Each with the reason why it is one."""
+        """Those that are declared, each with the reason. The index adds those that frameworks find."""
         configured = filter(matcher(self.config.entry_points), self.paths)
         found = dict.fromkeys(configured, "listed in the config")
         for survey in dict.fromkeys(map(self.survey, self.paths)):

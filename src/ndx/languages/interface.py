@@ -1,20 +1,12 @@
-"""What a language offers. Rules, the planner and the gate are written once, against this."""
+"""What a language knows of a whole project. Rules, the planner and the gate are written once, against this."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence, Set
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from ndx.languages.editor import Editor
-from ndx.model.config import Config
-from ndx.model.facts import Facts, Import, ImportKind, NameUse, Role
-from ndx.model.outline import Outline, Reference
-from ndx.model.patch import Symbol
-from ndx.model.snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from ndx.languages.codebase import Codebase
+from ndx.model.facts import Import, ImportKind, NameUse, Role
 
 
 class Edge(NamedTuple):
@@ -96,7 +88,7 @@ class Survey(ABC):
 
     @abstractmethod
     def entry_points(self) -> Mapping[str, str]:
-        """Files that start the program or that a framework finds by convention, with the reason. No tests."""
+        """Files that the manifest or their own names show to start the program, with the reason. No tests."""
 
     @abstractmethod
     def is_public(self, path: str) -> bool:
@@ -118,45 +110,13 @@ class Survey(ABC):
     def is_builtin(self, name: str) -> bool:
         """Whether the name is defined everywhere without an import."""
 
-    @abstractmethod
-    def is_plain_base(self, path: str, base: str) -> bool:
-        """Whether subclassing this class from outside the project is known to have no effect."""
-
-    def starts_registry(self, path: str, base: str) -> bool:
-        """Whether a direct subclass of this outside class goes unnoticed, although the classes below it do not."""
-        return False
-
     def is_standard(self, specifier: str) -> bool:
         """Whether the import is of the language's own library, which is always there."""
         return False
 
-    def is_ambient(self, name: str) -> bool:
-        """Whether a name that nothing binds stands for part of the surroundings, which other code may set up."""
-        return False
-
-    def is_quiet(self, path: str) -> bool:
-        """Whether, seen together with the files that it calls, it has no effect on load despite `Facts.effect_line`."""
-        return False
-
-    def is_stateless(self, specifier: str, members: Sequence[str] = ()) -> bool:
-        """Whether using this outside module, or this part of it, gives the same at any time and leaves no trace."""
-        return False
-
-    @abstractmethod
-    def may_change(self, code: "Codebase", path: str, use: Reference, symbol: Symbol) -> bool:
-        """Whether this use, which assigns nothing itself, may lead to a change in what the definition holds."""
-
-    @abstractmethod
-    def may_compute_members(self, code: "Codebase", symbol: Symbol) -> bool:
-        """Whether a class may call its methods without naming them."""
-
     def ships(self, path: str) -> bool:
         """Whether the published package has this file, as far as its manifest tells."""
         return True
-
-    def stores_names(self) -> str:
-        """A package in use that saves objects with the paths of their classes; empty if there is none."""
-        return ""
 
     def copies_on_import(self, binding: Import) -> bool:
         """Whether the import reads the name's value at once, as opposed to each time it is used."""
@@ -173,23 +133,3 @@ class Survey(ABC):
     def submodule(self, path: str, name: str) -> str | None:
         """The file that attribute `name` of this module stands for, once something has loaded it."""
         return None
-
-
-class Language(Protocol):
-    @property
-    def endings(self) -> Mapping[str, str]:
-        """The file endings that it reads, each with the language's name in reports."""
-
-    @property
-    def editor(self) -> Editor: ...
-
-    def facts(self, path: str, source: bytes) -> Facts:
-        """Never raises, and looks at nothing of `path` but its ending."""
-
-    def outline(self, code: "Codebase", path: str) -> Outline: ...
-
-    def tokens(self, path: str, source: bytes, function: str) -> tuple[str, ...]:
-        """A top-level function without its name, comments and docstring, and with its local names numbered."""
-
-    def survey(self, snapshot: Snapshot, facts: Mapping[str, Facts], config: Config) -> Survey:
-        """`facts` has this language's files only."""

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from ndx.languages.interface import Language
+from ndx.languages.codebase import Language
 from ndx.languages.javascript.language import JavaScript
 from ndx.languages.python.language import Python
 

@@ -43,10 +43,8 @@ class Definition(Struct, frozen=True, array_like=True, gc=False):
     line: int
     end_line: int
     exported: bool  # by the file's own syntax or convention; whether it is public API is up to the project
-    inert: bool  # the statement is unconditional and does nothing but bind the name: no unknown call or decorator
-    words: str  # the distinct identifiers in its text, strings and comments included, joined by spaces
+    plain: bool  # unconditional, with no decorator and no call in its value. `safety.purity` knows more
     bases: tuple[str, ...] = ()  # of a class, as written
-    sees_subclasses: bool = False  # a class that runs code when it is subclassed
 
 
 class Member(Struct, frozen=True, array_like=True, gc=False):
@@ -95,14 +93,13 @@ class Facts(Struct, frozen=True, array_like=True, gc=False):
     definitions: tuple[Definition, ...] = ()
     functions: tuple[Function, ...] = ()
     lines: int = 0
-    words: str = ""  # like a definition's, for the text outside every definition
     strings: tuple[str, ...] = ()  # literals that could name a module, a file or a definition
     listed: tuple[str, ...] = ()  # the names in an export list such as `__all__`
-    effect_line: int = 0  # the first top-level statement whose work may be felt outside the file; 0 if none
+    statement_line: int = 0  # Python: the first top-level statement that does more than import or define; 0 if none
     runs_as_program: bool = False  # has a main guard or a shebang
     locates_itself: bool = False  # `__file__`, `__dirname`, `import.meta.url`
-    reflects: bool = False  # reaches its own names by computed key: `globals()`, `eval`
-    looks_up: tuple[str, ...] = ()  # local names whose members it reads by computed key: `getattr(steps, name)`
+    reflects: bool = False  # JavaScript: uses `eval`, or hands around the object that holds its exports
+    looks_up: tuple[str, ...] = ()  # JavaScript: imported modules that it uses other than by naming a member
     ambient: bool = False  # matters without being imported: a stub, global declarations
     generated: bool = False  # says so in its header, or is minified
     error: str = ""  # why it does not parse; such a file is never edited, and the rest is what could be recovered
@@ -111,6 +108,13 @@ class Facts(Struct, frozen=True, array_like=True, gc=False):
     exports: tuple[tuple[str, str], ...] | None = None
     members: tuple[Member, ...] = ()
     usage: tuple[Usage, ...] = ()
+
+    def words_of(self, name: str) -> set[str]:
+        """The identifiers in the code and the strings of a top-level definition; with "", in the rest of the file."""
+        own = (each for each in self.usage if each.owner.partition(".")[0] == name)
+        return {
+            word for each in own for word in " ".join([each.names, each.text, *each.strings]).replace(".", " ").split()
+        }
 
 
 When = Literal["load", "call", "never"]  # never: only a type checker reads it

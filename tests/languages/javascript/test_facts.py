@@ -122,66 +122,6 @@ def test_exports_have_an_outer_and_an_inner_name(source, exports):
     assert dict(facts(source, "a.js").exports) == exports
 
 
-@pytest.mark.parametrize(
-    ("value", "is_inert"),
-    [
-        ("() => register()", True),
-        ("new Map([[1, `a${b}`]])", True),
-        ("Object.freeze({ a: Symbol() })", True),
-        ("/* @__PURE__ */ build(1)", True),
-        ("class { a = make() }", True),
-        ("React.createContext(null)", True),
-        ("z.object({ a: z.string().min(1) })", True),
-        ("z.string().register(forms)", False),
-        ("React.useId()", False),
-        ("register()", False),
-        ("Object.freeze(shared)", False),
-        ("{ job: new Job() }", False),
-        ("sql`select 1`", False),
-        ("count++", False),
-        ("await ready", False),
-        ("class { static a = make() }", False),
-        ("class { static { go() } }", False),
-        ("class { @route() get() {} }", False),
-    ],
-)
-def test_a_definition_is_inert_only_if_making_it_does_nothing_else(value, is_inert):
-    imports = 'import React from "react"; import { z } from "zod"'
-    assert facts(f"{imports}; export const a = {value}").definitions[0].inert == is_inert
-
-
-@pytest.mark.parametrize(
-    ("statement", "is_felt"),
-    [
-        ("Shape.prototype.area = function () { console.log(1) }", False),
-        ("seen.set(1, new Shape())", False),
-        ('Object.defineProperty(Shape.prototype, "a", {})', False),
-        ("const b = [1, 2].map((n) => twice(n))", False),
-        ("exports.b = twice(2)", False),
-        ("registry.set(1, 2)", True),
-        ("registry.a = 1", True),
-        ("const alias = registry; alias.a = 1", True),
-        ("const b = add(registry)", True),
-        ("[1].forEach((n) => registry.push(n))", True),
-        ("globalThis.a = 1", True),
-        ("Array.prototype.last = twice", True),
-        ("process.env.MODE = 'a'", True),
-        ("console.log(1)", True),
-        ("if (!registry) throw new Error()", True),
-    ],
-)
-def test_only_work_that_other_files_could_notice_is_an_effect(statement, is_felt):
-    source = f"""
-        const {{ registry }} = require("./registry");
-        const seen = new Map();
-        function Shape() {{ this.sides = 3 }}
-        function twice(n) {{ return 2 * n }}
-        function add(list) {{ list.push(1) }}
-        {statement}
-        """
-    assert facts(source, "a.js").effect_line == 6 * is_felt
-
-
 def test_cases_that_share_a_body_are_one_decision():
     cases = "".join(f'case "{n}":\n' + "return 1;\n" * (n % 10 == 9) for n in range(30))
     assert facts(f"function f(a) {{ switch (a) {{\n{cases}}} }}").functions[0].branches == 3

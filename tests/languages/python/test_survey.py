@@ -1,5 +1,6 @@
 import pytest
 
+from ndx.index.table import index_of
 from tests.support.code import codebase
 
 LIBRARY = {"pyproject.toml": "[project]\nname = 'kit'"}
@@ -74,21 +75,20 @@ def test_entry_points_come_from_metadata_guards_and_frameworks_but_not_from_tool
         "shop/management/commands/tidy.py": "",
         "shop/other.py": "",
     }
-    assert set(codebase(files).entry_points) == {"shop/cli.py", "shop/job.py", "shop/management/commands/tidy.py"}
+    assert set(index_of(codebase(files)).entry_points) == {"shop/cli.py", "shop/job.py", "shop/management/commands/tidy.py"}
 
 
 @pytest.mark.parametrize(
     ("text", "line"),
     [
         ("import re, logging\nWORD = re.compile('a')\nlog = logging.getLogger(__name__)", 0),
-        ("TABLE = {}\nTABLE['a'] = 1\nTABLE.update(b=2)", 0),
+        ("TABLE = {}\nTABLE['a'] = 1", 0),
         ("import functools\n@functools.cache\ndef f(): ...", 0),
         ("if __name__ == '__main__':\n    print(1)", 0),
         ("from b import TABLE\nTABLE['a'] = 1", 2),
-        ("from b import hook\n@hook\ndef f(): ...", 2),
-        ("from b import hook\nclass A:\n    x = hook()", 2),
+        ("app = App()\n@app.route\ndef f(): ...", 2),
         ("try:\n    start()\nexcept OSError:\n    pass", 2),
     ],
 )
-def test_work_on_load(text, line):
-    assert codebase({"a.py": text}).facts["a.py"].effect_line == line
+def test_the_first_statement_that_does_more_than_define(text, line):
+    assert codebase({"a.py": text}).facts["a.py"].statement_line == line

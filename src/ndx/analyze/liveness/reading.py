@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from ndx.analyze.liveness.live import Live
 from ndx.index.locating import named_strings
@@ -17,13 +18,17 @@ class Reader:
         self._live, self._index, self._code = live, live.index, live.code
         self._strings: set[tuple[str, str]] = set()
 
+    @cached_property
+    def _frame_readers(self) -> set[Symbol]:
+        return set().union(*(self._index.uses(path).frame_readers for path in self._code.paths))
+
     def read(self, path: str, usage: Usage) -> None:
         live, uses, is_python = self._live, self._index.uses(path), self._code.facts[path].exports is None
         owner = Symbol(path, usage.owner.partition(".")[0])
         # The body of a Python class names its members with nothing in front.
         is_class_body = "." not in usage.owner and bool(self._index.members(owner))
         live.heard.add(usage, bare_names_too=is_class_body or not is_python, own_class=owner)
-        targets = list(uses.in_code(usage.names))
+        targets = uses.in_code(usage.names)
         live.follow([each for each in targets if each.symbol.name or each.members])
         for module in [each for each in targets if not each.symbol.name and not each.members]:
             self._hold(path, usage, module)
@@ -32,7 +37,7 @@ class Reader:
             live.escape(path)
             if whose == "caller":
                 self._doubt_callers(owner)
-        if is_python and any(self._index.reads_callers(each.symbol) for each in targets):
+        if is_python and not self._frame_readers.isdisjoint([each.symbol for each in targets]):
             self._hand_over(path, usage, targets)
         for receiver in usage.computed:
             self._read_computed(owner, receiver)

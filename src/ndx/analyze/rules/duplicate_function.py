@@ -110,8 +110,10 @@ def _candidates(project: Project) -> list[list[Candidate]]:
             continue
         plain: dict[str, Definition | None] = {}
         for definition in facts.definitions:
-            plain[definition.name] = definition if definition.inert and definition.name not in plain else None
+            plain[definition.name] = definition if definition.plain and definition.name not in plain else None
         for function in functions:
             if (only := plain.get(function.name)) and (symbol := Symbol(path, function.name)) not in dead_symbols:
-                found[survey, survey.workspace(path)].append(Candidate(symbol, only, function))
+                found[survey, survey.workspace(path)].append(
+                    Candidate(symbol, only, function, facts.words_of(symbol.name))
+                )
     return list(found.values())

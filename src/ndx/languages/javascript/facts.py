@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from ndx.languages.javascript.builtins import DEFAULT, IS_MAIN, WHOLE
-from ndx.languages.javascript.comments import start_with_comments
 from ndx.languages.javascript.endings import COMPONENTS, is_declaration
 from ndx.languages.javascript.functions import functions_in
 from ndx.languages.javascript.module import Module
@@ -25,12 +24,10 @@ from ndx.languages.javascript.syntax import (
 )
 from ndx.languages.javascript.top_level import Declared
 from ndx.languages.javascript.usage import Chain, members, position
-from ndx.languages.javascript.work import Work, is_inert
 from ndx.languages.searching import matches
 from ndx.languages.usage import plain_usage
 from ndx.model.facts import Definition, Facts
 
-_ONLY_WORDS = bytes(byte if chr(byte).isalnum() or byte in b"_$" or byte > 127 else 32 for byte in range(256))
 # Names, paths and globs, with the fixed ends of a template.
 _NAME_LIKE = tuple(
     re.compile(pattern.replace(b"@", rb"((?:[\w./:@~#*-]|\$(?!\{)|(?:(?<=[*.])|(?=\{\.))\{[\w,.]+\}){1,200})"))
@@ -66,7 +63,7 @@ def _read(path: str, source: bytes, error: str) -> Facts:
         return _Reader(Module(path, source)).facts(error)
     except RecursionError:
         usage, lines = (plain_usage(source),), source.count(b"\n")
-        return Facts(lines=lines, words=_words(source), exports=(), error="is nested too deeply", usage=usage)
+        return Facts(lines=lines, exports=(), error="is nested too deeply", usage=usage)
 
 
 def _is_minified(source: bytes) -> bool:
@@ -77,9 +74,7 @@ def _bundle_facts(source: bytes) -> Facts:
     """A bundle that imports nothing is slow to parse and never edited, and counts only for what it names."""
     return Facts(
         lines=source.count(b"\n"),
-        words=_words(source),
         strings=_strings(source),
-        effect_line=1,
         runs_as_program=source.startswith(b"#!"),
         generated=True,
         exports=(),
@@ -89,10 +84,6 @@ def _bundle_facts(source: bytes) -> Facts:
 
 def _strings(source: bytes) -> tuple[str, ...]:
     return tuple(sorted({each.decode() for pattern in _NAME_LIKE for each in pattern.findall(source)}))
-
-
-def _words(source: bytes) -> str:
-    return b" ".join(dict.fromkeys(source.translate(_ONLY_WORDS).split())).decode(errors="replace")
 
 
 class _Reader:
@@ -105,21 +96,16 @@ class _Reader:
         self._exports = {each.outer: each.inner for each in module.exported}
         if WHOLE in self._exports:
             self._exports.setdefault(DEFAULT, self._exports[WHOLE])
-        self._statement_words: dict[int, str] = {}
-        self._spans = [self._span(each) for each in self._declared]
 
     def facts(self, error: str) -> Facts:
         module, source = self._module, self._source
-        effect = None if is_declaration(module.path) else Work(module).first_felt()
         owners = Owners(module, self._declared)
         return Facts(
             imports=tuple(site.binding for site in module.sites),
-            definitions=tuple(map(self._definition, self._declared, self._spans)),
+            definitions=tuple(map(self._definition, self._declared)),
             functions=tuple(function for each in self._declared for function in functions_in(each, source)),
             lines=source.count(b"\n"),
-            words=_words(b" ".join(self._outside_definitions())),
             strings=_strings(source),
-            effect_line=line(effect) if effect else 0,
             runs_as_program=source.startswith(b"#!") or self._has_main_guard(),
             locates_itself=self._is_in_code(matches(_LOCATES, source, b"__", b"import.meta", b"module.")),
             reflects=self._reflects(),
@@ -132,48 +118,26 @@ class _Reader:
             usage=tuple(owners.usage),
         )
 
-    def _definition(self, declared: Declared, span: tuple[int, int]) -> Definition:
-        node, statement = declared.node, declared.statement
-        if node.id not in self._statement_words:
-            self._statement_words[node.id] = _words(self._source[slice(*span)])
+    def _definition(self, declared: Declared) -> Definition:
+        whole = declared.statement if declared.in_scope else declared.node
         base = base_class(declared.value) if declared.value and declared.kind == "class" else None
         return Definition(
             declared.name,
             declared.kind,
-            line(statement if declared.in_scope else node),
-            end_line(statement if declared.in_scope else node),
+            line(whole),
+            end_line(whole),
             exported=declared.name in self._exported,
-            inert=self._is_inert(declared),
-            words=self._statement_words[node.id],
+            plain=self._is_plain(declared),
             bases=(dotted(base) or text(base),) if base else (),
         )
 
-    def _is_inert(self, declared: Declared) -> bool:
-        module = self._module
+    def _is_plain(self, declared: Declared) -> bool:
+        if declared.value is None or (declared.kind == "variable" and b"(" in (declared.value.text or b"")):
+            return False
         if declared.in_scope:
-            return not _is_destructured(declared) and is_inert(module, declared.node)
-        is_alone = declared.node == declared.statement and module.names_in(declared.statement) == (declared.name,)
-        is_plain = "." not in declared.name and declared.name != self._exports.get(WHOLE)
-        return is_alone and is_plain and declared.value is not None and is_inert(module, declared.value)
-
-    def _span(self, declared: Declared) -> tuple[int, int]:
-        """With its comments, which tend to name it."""
-        if len(self._module.names_in(declared.statement)) > 1 or not (
-            declared.in_scope or declared.node == declared.statement
-        ):
-            return declared.node.byte_range
-        return start_with_comments(self._source, declared.statement), declared.statement.end_byte
-
-    def _outside_definitions(self) -> Iterator[bytes]:
-        """Importing or exporting a name is no use of it."""
-        module, done = self._module, 0
-        skipped = [each.item for each in module.exported if each.item]
-        skipped += [site.statement for site in module.sites if site.form in ("import", "export")]
-        skipped += [site.item for site in module.sites if site.item]
-        for start, end in sorted([*(node.byte_range for node in skipped), *self._spans]):
-            yield self._source[done:start]
-            done = max(done, end)
-        yield self._source[done:]
+            return True
+        is_alone = declared.node == declared.statement and self._module.names_in(declared.statement) == (declared.name,)
+        return is_alone and "." not in declared.name and declared.name != self._exports.get(WHOLE)
 
     def _has_main_guard(self) -> bool:
         hinted = b".main" in self._source or b"!module.parent" in self._source
@@ -223,10 +187,6 @@ class _Reader:
         code = next((node for node in statements if node.type != "hash_bang_line"), None)
         is_built = _is_minified(source) or b"\n//# sourceMappingURL=" in source[-300:]
         return is_built or bool(_GENERATED.search(source, 0, min(code.start_byte if code else 900, 900)))
-
-
-def _is_destructured(declared: Declared) -> bool:
-    return declared.node.type == "variable_declarator" and text(field(declared.node, "name")) != declared.name
 
 
 def _augments(statement: Node) -> bool:

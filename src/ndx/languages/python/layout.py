@@ -192,7 +192,7 @@ class Layout:
 
     def _is_shared_namespace(self, face: str) -> bool:
         facts = self._facts[face]
-        return "declare_namespace" in facts.words or any(each.name == "__path__" for each in facts.definitions)
+        return "declare_namespace" in facts.words_of("") or any(each.name == "__path__" for each in facts.definitions)
 
     @cached_property
     def imported_heads(self) -> set[str]:

@@ -14,6 +14,7 @@ MANIFESTS = ("pyproject.toml", "setup.cfg", "setup.py")
 _ENTRY = re.compile(r"""=\s*['"]?([A-Za-z_][\w.]*)\s*:\s*[A-Za-z_][\w.]*""")
 _COMMAND = re.compile(r"\b(console|gui)_scripts\b|^\s*scripts\s*=\s*\[", re.M)
 _DESCRIPTION = re.compile(r"""\bdescription\s*=[\s('"]*([^\n'"]*)""")
+_TEST_FILES = re.compile(r"(?m)^python_files\s*=(.*(?:\n[ \t].*)*)")
 _PACKAGE_DIR = re.compile(
     r"""package_dir\s*=\s*(?:\{\s*(?:''|"")\s*:\s*['"]|=\s*)([\w./-]+)|where\s*=\s*['"]?([\w./-]+)"""
 )
@@ -25,16 +26,17 @@ class Manifest(Struct, frozen=True):
     entry_modules: tuple[str, ...]
     has_command: bool
     description: str
+    test_files: tuple[str, ...]  # the patterns by which it has pytest find tests, other than the usual ones
 
 
 def read_manifest(snapshot: Snapshot, folder: str) -> Manifest:
-    paths = (posixpath.join(folder, name) for name in MANIFESTS)
+    paths = (posixpath.join(folder, name) for name in (*MANIFESTS, "pytest.ini", "tox.ini"))
     texts = (snapshot.text(path) if path in snapshot or path in snapshot.surroundings else "" for path in paths)
     return _read(*texts)
 
 
 @lru_cache(maxsize=256)
-def _read(pyproject: str, setup_cfg: str, setup_py: str) -> Manifest:
+def _read(pyproject: str, setup_cfg: str, setup_py: str, *pytest_settings: str) -> Manifest:
     try:
         data = tomllib.loads(pyproject)
     except (ValueError, RecursionError):
@@ -52,10 +54,16 @@ def _read(pyproject: str, setup_cfg: str, setup_py: str) -> Manifest:
         library=packaged and not private,
         roots=(*_roots(data), *("".join(found) for found in _PACKAGE_DIR.findall(older))),
         entry_modules=(*entries, *_ENTRY.findall(older)),
+        test_files=tuple(_test_files("\n".join([pyproject, setup_cfg, *pytest_settings]))),
         has_command=bool(_strings([*tables[:2], _at(poetry, "scripts")]) or _COMMAND.search(pyproject + older)),
         description=" ".join(_strings([_at(data, "project.description"), _at(poetry, "description")]))
         or "".join(_DESCRIPTION.findall(older)[:1]),
     )
+
+
+def _test_files(settings: str) -> list[str]:
+    patterns = re.findall(r"[\w*?]+\.py", " ".join(_TEST_FILES.findall(settings)))
+    return [each for each in patterns if each not in ("*.py", "__init__.py", "test_*.py", "*_test.py", "tests.py")]
 
 
 def _roots(data: dict[str, Any]) -> list[str]:

@@ -2,17 +2,15 @@
 
 import sys
 from collections.abc import Iterator, Mapping, Sequence, Set
+from fnmatch import fnmatchcase
 from functools import cached_property
 
-from ndx.languages.codebase import Codebase
 from ndx.languages.interface import Links, Packaging, Survey
-from ndx.languages.python import conventions, known
+from ndx.languages.python import known, roles
 from ndx.languages.python.layout import Layout, join, location_of, upwards
 from ndx.languages.python.resolver import Resolver
 from ndx.model.config import Config
 from ndx.model.facts import EVERYTHING, Facts, Import, NameUse, Role
-from ndx.model.outline import Reference
-from ndx.model.patch import Symbol
 from ndx.model.paths import folder_of, name_of
 from ndx.model.snapshot import Snapshot
 
@@ -23,13 +21,16 @@ class PythonSurvey(Survey):
         self._facts = facts
         self._config = config
         self._below: dict[str, list[str]] = {}
+        self._links: dict[str, Links] = {}
         self._roles: dict[str, Role] = {}
         self._public: dict[str, frozenset[str]] = {}
         self.layout = Layout(snapshot, facts)
         self.resolver = Resolver(snapshot, facts, self.layout, lambda path: self.role(path) in ("script", "test"))
 
     def links(self, path: str) -> Links:
-        return self.resolver.links(path, lambda: self._loadable_by_any_name(path))
+        if path not in self._links:
+            self._links[path] = self.resolver.links(path, lambda: self._loadable_by_any_name(path))
+        return self._links[path]
 
     def name_uses(self, path: str) -> Sequence[NameUse]:
         from ndx.languages.python.name_uses import name_uses  # a scan from the cache parses nothing
@@ -64,7 +65,8 @@ class PythonSurvey(Survey):
         return found
 
     def swept(self, path: str) -> Sequence[str]:
-        return self.resolver.links(path, list).reached
+        reached = self.links(path).reached
+        return self.resolver.links(path, list).reached if reached and self.may_load(path) else reached
 
     def may_load(self, path: str) -> Sequence[str]:
         is_open = any(each.computed and not each.specifier for each in self._facts[path].imports)
@@ -72,7 +74,7 @@ class PythonSurvey(Survey):
 
     def _loadable_by_any_name(self, path: str) -> list[str]:
         """A library loads its users' modules that way, or its own neighbours; an application may load anything."""
-        if self.role(path) in ("test", "vendored") or conventions.TOOL_FILES.search(path):
+        if self.role(path) in ("test", "vendored") or roles.TOOL_FILES.search(path):
             return []
         home = folder_of(path) if self.is_library(path) else self.workspace(path)
         if (prefix := home and f"{home}/") not in self._below:
@@ -85,9 +87,9 @@ class PythonSurvey(Survey):
         return self._roles[path]
 
     def _role(self, path: str) -> Role:
-        if conventions.VENDORED.search(path):
+        if roles.VENDORED.search(path):
             return "vendored"
-        if self._facts[path].generated or conventions.GENERATED.search(path):
+        if self._facts[path].generated or roles.GENERATED.search(path):
             return "generated"
         if self._is_test(path):
             return "test"
@@ -95,33 +97,35 @@ class PythonSurvey(Survey):
 
     def _is_test(self, path: str) -> bool:
         folder, _, name = path.rpartition("/")
-        if name == "conftest.py" or not conventions.TEST_FOLDERS.isdisjoint(folder.split("/")):
+        if name == "conftest.py" or not roles.TEST_FOLDERS.isdisjoint(folder.split("/")):
+            return True
+        if any(fnmatchcase(name, pattern) for pattern in self.layout.manifest(self.workspace(path)).test_files):
             return True
         if not self._other_test_folders.isdisjoint(upwards(folder)):
             return True
-        if name not in ("tests.py", "test.py") and not conventions.TEST_FILE.search(path):
+        if name not in ("tests.py", "test.py") and not roles.TEST_FILE.search(path):
             return False
         facts = self._facts[path]
         named = name != "tests.py" and any(each.name.lower().startswith("test") for each in facts.definitions)
-        return named or any(binding.specifier.startswith(conventions.TEST_FRAMEWORKS) for binding in facts.imports)
+        return named or any(binding.specifier.startswith(roles.TEST_FRAMEWORKS) for binding in facts.imports)
 
     @cached_property
     def _other_test_folders(self) -> set[str]:
-        holding = {folder_of(path) for path in self._facts if "test" in path and conventions.TEST_FILE.search(path)}
+        holding = {folder_of(path) for path in self._facts if "test" in path and roles.TEST_FILE.search(path)}
         above = {folder for start in holding for folder in upwards(start)}
-        return {folder for folder in above if folder.rpartition("/")[2] in conventions.MAYBE_TEST_FOLDERS}
+        return {folder for folder in above if folder.rpartition("/")[2] in roles.MAYBE_TEST_FOLDERS}
 
     def _is_script(self, path: str) -> bool:
         folder, _, name = path.rpartition("/")
         if name == "__main__.py":
             return True
         top = folder[len(self.workspace(path)) :].lstrip("/").partition("/")[0]
-        if top in conventions.SCRIPT_FOLDERS and not self.layout.is_package(join(self.workspace(path), top)):
+        if top in roles.SCRIPT_FOLDERS and not self.layout.is_package(join(self.workspace(path), top)):
             return top.startswith(("example", "sample", "doc")) or not self._is_named_in_imports(path)
         if self.layout.package_root(folder) is not None or self._is_named_in_imports(path):
             return False
         facts = self._facts[path]
-        return facts.runs_as_program or bool(facts.effect_line or conventions.TOOL_FILES.search(path))
+        return facts.runs_as_program or bool(facts.statement_line or roles.TOOL_FILES.search(path))
 
     @cached_property
     def _imported_words(self) -> set[str]:
@@ -134,14 +138,6 @@ class PythonSurvey(Survey):
         """`from setuptools import setup` does not name `setup.py`."""
         folder, _, name = location_of(path).rpartition("/")
         return not self._imported_words.isdisjoint((name, f"/{name}", f"{name_of(folder)}/{name}"))
-
-    def stores_names(self) -> str:
-        return self._pickler
-
-    @cached_property
-    def _pickler(self) -> str:
-        uses = ((path, each.specifier.partition(".")[0]) for path, f in self._facts.items() for each in f.imports)
-        return min((name for path, name in uses if name in known.PICKLERS and self.role(path) != "test"), default="")
 
     def workspace(self, path: str) -> str:
         return self.layout.workspace(folder_of(path))
@@ -162,15 +158,10 @@ class PythonSurvey(Survey):
         return self.layout.manifest(self.workspace(path)).library
 
     def entry_points(self) -> Mapping[str, str]:
-        frameworks = {
-            name: files for name, files in conventions.FRAMEWORK_FILES.items() if name in self.layout.imported_heads
-        }
         found = dict(self._declared_entry_points())
         for path in self._facts:
-            if self.role(path) != "test" and path not in found:
-                framework = next((name for name, files in frameworks.items() if files.search(path)), "")
-                if reason := f"found by {framework}" if framework else self._why_program(path):
-                    found[path] = reason
+            if self.role(path) != "test" and path not in found and (reason := self._why_program(path)):
+                found[path] = reason
         return found
 
     def _declared_entry_points(self) -> Iterator[tuple[str, str]]:
@@ -181,17 +172,17 @@ class PythonSurvey(Survey):
 
     def _why_program(self, path: str) -> str:
         facts = self._facts[path]
-        if conventions.TOOL_FILES.search(path) and self.role(path) == "script":
+        if roles.TOOL_FILES.search(path) and self.role(path) == "script":
             return ""
         if facts.runs_as_program:
             return "runs as a program"
-        if conventions.PROGRAM_FILES.search(path):
+        if roles.PROGRAM_FILES.search(path):
             return "started by its name"
         if self._is_named_in_imports(path) or self.is_face(path):
             return ""
-        if conventions.LOOSE_PROGRAM_FILES.search(path):
+        if roles.LOOSE_PROGRAM_FILES.search(path):
             return "started by its name"
-        return "does its work on load" if facts.effect_line and self.role(path) == "script" else ""
+        return "does its work on load" if facts.statement_line and self.role(path) == "script" else ""
 
     def is_public(self, path: str) -> bool:
         if not self.is_library(path) or self.role(path) in ("test", "script"):
@@ -231,21 +222,6 @@ class PythonSurvey(Survey):
     def is_builtin(self, name: str) -> bool:
         return name in known.BUILTINS
 
-    def is_plain_base(self, path: str, base: str) -> bool:
-        head = base.partition(".")[0]
-        sources = [each.specifier for each in self._facts[path].imports if each.local.partition(".")[0] == head]
-        if not sources:
-            return base in known.BUILTINS
-        if base.endswith(known.PLAIN_BASE_ENDINGS):
-            return True
-        if base.endswith(known.PLAIN_DJANGO_BASES) and all(source.startswith("django.") for source in sources):
-            return True
-        return all(source.partition(".")[0] in known.PLAIN_BASE_MODULES for source in sources)
-
-    def starts_registry(self, path: str, base: str) -> bool:
-        taken = (f"{each.specifier}.{each.name}" for each in self._facts[path].imports if each.local == base)
-        return not known.REGISTRY_ROOTS.isdisjoint(taken)
-
     def companions(self, path: str) -> tuple[str, ...]:
         return (f"{path}i",) if f"{path}i" in self._facts else ()
 
@@ -259,20 +235,6 @@ class PythonSurvey(Survey):
 
     def copies_on_import(self, binding: Import) -> bool:
         return bool(binding.name)
-
-    def is_stateless(self, specifier: str, members: Sequence[str] = ()) -> bool:
-        names = [*specifier.split("."), *filter(None, members)]
-        return any(".".join(names[: length + 1]) in known.STATELESS for length in range(len(names)))
-
-    def may_change(self, code: Codebase, path: str, use: Reference, symbol: Symbol) -> bool:
-        from ndx.languages.python.statefulness import may_change  # a scan needs none of it
-
-        return may_change(code, path, use, symbol)
-
-    def may_compute_members(self, code: Codebase, symbol: Symbol) -> bool:
-        from ndx.languages.python.statefulness import computes_members
-
-        return computes_members(code, symbol)
 
     def is_standard(self, specifier: str) -> bool:
         return specifier.partition(".")[0] in sys.stdlib_module_names

@@ -1,20 +1,18 @@
-"""What a module's top level defines, lists and does."""
+"""What a module's top level defines and lists."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from tree_sitter import Node
 
 from ndx.languages.python.guards import is_main
-from ndx.languages.python.imports import Imports
-from ndx.languages.python.inertness import Inertness
 from ndx.languages.python.syntax import (
     FUNCTION_AND_CLASS,
     alias_name,
     assignment,
+    decorators,
     dotted,
     field,
-    is_augmented,
     parts,
     targets,
     text_of,
@@ -24,10 +22,7 @@ from ndx.model.facts import DefinitionKind
 
 _COMPOUND = {"if_statement", "try_statement", "with_statement", "for_statement", "while_statement", "match_statement"}
 _CLAUSES = {"block", "elif_clause", "else_clause", "except_clause", "finally_clause", "case_clause"}
-_LITERALS = {
-    *("list", "set", "dictionary", "list_comprehension", "set_comprehension", "dictionary_comprehension"),
-    *("tuple", "string", "integer"),
-}
+_CALL = re.compile(rb"[\w\])]\(")
 
 
 def flatten(statement: Node) -> Iterator[Node]:
@@ -59,38 +54,21 @@ def listed_by(statement: Node, text: bytes) -> list[str]:
     return list(map("".join, re.findall(r"""['"](\w+)['"]|(\w+)\.__name__""", re.sub("#.*", "", text_of(statement)))))
 
 
-class Effects:
-    """Follows a module's top level, telling work on its own tables from work that others can feel."""
+def is_plain(statement: Node, text: bytes) -> bool:
+    """Whether a definition has no decorator, and no call in its value."""
+    if statement.type in FUNCTION_AND_CLASS:
+        return True
+    return statement.type != "decorated_definition" and not _CALL.search(text, *statement.byte_range)
 
-    def __init__(self, imports: Imports, inertness: Inertness) -> None:
-        self._guards = imports.guards
-        self._inertness = inertness
-        self._own = {"__all__"}
 
-    def reaches_out(self, statement: Node, inert: bool) -> bool:
-        """For each of `flatten`'s statements, in order."""
-        if statement.start_point[1] and "type" in self._guards.around(statement):
-            return False
-        if statement.type in _COMPOUND:
-            heads = (child for child in parts(statement) if child.type not in _CLAUSES)
-            return not all(map(self._inertness.expression, heads))
-        written, value = assignment(statement)
-        if inert:
-            is_fresh = not written or (value and value.type in _LITERALS)
-            (self._own.update if is_fresh else self._own.difference_update)(name for name, _ in bound_by(statement))
-            return False
-        if written:
-            filled = (target for target in written if target.type != "identifier" or is_augmented(statement))
-            foreign = not all(map(self._is_own, filled))
-            return foreign or not self._inertness.expression(value)
-        if statement.type == "delete_statement":
-            return any(target.type != "identifier" for child in parts(statement) for target in targets(child))
-        return not (value and self._fills_own_table(value))
-
-    def _is_own(self, target: Node) -> bool:
-        return text_of(target.child(0) if target.child_count else target) in self._own
-
-    def _fills_own_table(self, call: Node) -> bool:
-        owner, _, method = dotted(call).partition(".")
-        filling = call.type == "call" and owner in self._own and method in ("append", "extend", "update", "add")
-        return filling and self._inertness.expression(field(call, "arguments"))
+def does_more_than_define(statement: Node, defined: Collection[str]) -> bool:
+    """For each of `flatten`'s statements. To hang a function on one of the module's objects is to do more."""
+    if statement.type == "decorated_definition":
+        applied = (dotted(each).partition(".") for each in decorators(statement))
+        return any(head in defined and member for head, _, member in applied)
+    if statement.type != "expression_statement":
+        return statement.type in ("with_statement", "while_statement", "raise_statement")
+    written, value = assignment(statement)
+    if written:
+        return any(text_of(target.child(0) or target) not in defined for target in written if target.child_count)
+    return value is not None and value.type in ("call", "await") and not dotted(value).startswith("__all__.")

@@ -41,6 +41,7 @@ _FIXED_KEY = re.compile(
     rb"""(?:sys\.modules|\.f_globals)(?=(?:\[|\.get\(|\.pop\()["'][\w.]+["'][\]),])"""
     rb"|sys\.modules(?=\[[^\]\n]*\] = )|(?<=del )sys\.modules|(?<= in )sys\.modules(?=:| and | or |\n)"
 )
+_OWN_MODULE = re.compile(rb"(?:sys\.modules\[|(?:importlib\.)?import_module\(|__import__\()__name__[\])]")
 _READS_MEMBERS = re.compile(
     rb"\b(?:(?:getattr|getattr_static|getmembers\w*|attrgetter|methodcaller)\b\(?|(?:vars|dir)\((?!\)))"
     rb"\s*((?:type\()?[\w.]*)|(?<![\w.])([\w.]*)\.__(?:dict|getattribute)__"
@@ -111,8 +112,10 @@ def _is_special(name: str) -> bool:
 def _usage(owner: str, source: bytes) -> Usage:
     if b"attr(" in source or b".object(" in source:
         source = FIXED_NAME.sub(rb"(\2.\3", source)
+    if b"__name__" in source:
+        source = _OWN_MODULE.sub(b" globals()", source)
     if b".modules" in source or b".f_globals" in source:
-        source = _FIXED_KEY.sub(b" ", source.replace(b"sys.modules[__name__]", b"globals()"))
+        source = _FIXED_KEY.sub(b" ", source)
     strings = Strings()
     code = _DEFINED.sub(b"", b" ".join(_code(_LITERAL.split(source), strings)))
     names = dotted_names(code)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from ndx.languages.javascript.endings import JAVASCRIPT, ending, stem
-from ndx.languages.javascript.project import conventions
+from ndx.languages.javascript.project import roles
 from ndx.languages.javascript.project.files import Files, is_under, join, strings
 from ndx.languages.javascript.project.packages import Package, targets_in
 from ndx.languages.javascript.project.resolver import Resolver
@@ -41,10 +41,9 @@ class Entries:
 
     def all(self) -> dict[str, str]:
         """Each with its reason. None at all unless one of them is plausibly how the package starts."""
-        starts = dict(self._by_convention()) | dict(self._launched())
+        starts = dict(self._by_default()) | dict(self._launched())
         starts |= dict.fromkeys([*self._in_manifest(self._package.bins), *self.published], "named in `package.json`")
-        loaded = (path for path in self._sources if conventions.LOADED_FILES.match(self._inside(path)))
-        found = dict.fromkeys(loaded, "loaded from its folder") | dict(self._programs()) | starts
+        found = dict(self._programs()) | starts
         has_main = any(path in self._sources and self._role(path) != "test" for path in starts)
         return {path: reason for path, reason in found.items() if has_main and path in self._sources}
 
@@ -111,13 +110,9 @@ class Entries:
                 yield from self._resolver.source_of(self._package, target)
                 yield from next(filter(None, map(self._resolver.module, places[1:])), ())
 
-    def _by_convention(self) -> Iterator[tuple[str, str]]:
-        for name, pattern in conventions.FRAMEWORK_FILES.items():
-            if name in self._package.dependencies:
-                found = (path for path in self._sources if re.match(pattern, self._inside(path)))
-                yield from ((path, f"found by {name}") for path in found if self._role(path) != "test")
+    def _by_default(self) -> Iterator[tuple[str, str]]:
         if self._package.manifest and not self._package.mains and self._package.exports is None:
-            for name in conventions.DEFAULT_MAINS:
+            for name in roles.DEFAULT_MAINS:
                 yield from (
                     (path, "started by its name") for path in self._resolver.module(join(self._package.folder, name))
                 )
@@ -127,7 +122,7 @@ class Entries:
             found = (path for path in self._run_by(command) if path in self._sources and self._role(path) == "source")
             yield from ((path, f"run by the script `{name}`") for path in found)
         for file in self._files.listing(self._package.folder):
-            if conventions.LAUNCHERS.fullmatch(name_of(file)):
+            if roles.LAUNCHERS.fullmatch(name_of(file)):
                 yield from ((path, f"named in `{name_of(file)}`") for path in self._run_by(self._files.text(file)))
         for page in self._files.ending_in(".html"):
             if is_under(page, self._package.folder):

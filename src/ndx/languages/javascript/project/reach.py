@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 
 from ndx.languages.javascript.endings import ending
-from ndx.languages.javascript.project import conventions
+from ndx.languages.javascript.project import roles
 from ndx.languages.javascript.project.files import Files, is_under, join
 from ndx.languages.javascript.project.packages import Package, Packages
 from ndx.languages.javascript.project.resolver import Resolver, is_relative
@@ -65,7 +65,7 @@ class Reach:
             if binding.computed and binding.specifier:
                 yield from self._starting_with(self._resolver.places(path, binding.specifier))
         package = self._packages.owner(path)
-        is_tool = conventions.TOOL_FILES.search(self._packages.inside(path)) is not None
+        is_tool = roles.TOOL_FILES.search(self._packages.inside(path)) is not None
         yield from self._globbed(path, package, is_tool)
         if is_tool or self._role(path) not in ("source", "script"):
             return

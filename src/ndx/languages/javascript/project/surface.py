@@ -67,7 +67,13 @@ class Surface:
         """Whether nothing is left of an exported name at run time."""
         origin = self.origin(path, name)
         found = [each for each in self._facts[origin.path].definitions if each.name == origin.name] if origin else []
-        if origin and found and inlines_enums and " const enum " in f" {found[0].words}":
+        if (
+            origin
+            and found
+            and inlines_enums
+            and found[0].kind == "variable"
+            and "enum" in self._facts[origin.path].words_of(origin.name)
+        ):
             return re.search(rf"\bconst\s+enum\s+{re.escape(origin.name)}\b", self._files.text(origin.path)) is not None
         return bool(found) and all(each.kind == "type" for each in found)
 

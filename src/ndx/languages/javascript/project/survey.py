@@ -1,15 +1,13 @@
 """A JavaScript or TypeScript project as a whole: roles, entry points and public API."""
 
-import re
 from collections.abc import Mapping, Sequence, Set
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ndx.languages.codebase import Codebase
 from ndx.languages.interface import Links, Packaging, Survey
-from ndx.languages.javascript.builtins import GLOBALS, HOST_GLOBALS, NODE_MODULES, STATELESS_MODULES, WHOLE
+from ndx.languages.javascript.builtins import GLOBALS, NODE_MODULES, WHOLE
 from ndx.languages.javascript.endings import stem
-from ndx.languages.javascript.project import conventions
+from ndx.languages.javascript.project import roles
 from ndx.languages.javascript.project.entries import Entries
 from ndx.languages.javascript.project.files import Files, join, strings
 from ndx.languages.javascript.project.linker import Linker
@@ -19,15 +17,12 @@ from ndx.languages.javascript.project.resolver import PLATFORMS, Resolver
 from ndx.languages.javascript.project.surface import Surface
 from ndx.languages.javascript.project.tsconfig import TsConfigs
 from ndx.model.config import Config
-from ndx.model.facts import Facts, Import, NameUse, Role
-from ndx.model.outline import Reference
-from ndx.model.patch import Symbol
+from ndx.model.facts import Facts, NameUse, Role
 from ndx.model.paths import folder_of, name_of
 from ndx.model.snapshot import Snapshot
 
 if TYPE_CHECKING:  # a scan from the cache parses nothing
     from ndx.languages.javascript.module import Module
-    from ndx.languages.javascript.work import Work
 
 
 class JavaScriptSurvey(Survey):
@@ -35,7 +30,6 @@ class JavaScriptSurvey(Survey):
         self._facts = facts
         self._config = config
         self._roles: dict[str, Role] = {}
-        self._quiet: dict[str, bool] = {}
         self.files = Files(snapshot)
         self.packages = Packages(self.files)
         self.configs = TsConfigs(self.files, self.packages)
@@ -61,7 +55,7 @@ class JavaScriptSurvey(Survey):
 
     def may_load(self, path: str) -> Sequence[str]:
         is_open = any(each.computed and not each.specifier for each in self._facts[path].imports)
-        is_tool = is_open and conventions.TOOL_FILES.search(self.packages.inside(path))
+        is_tool = is_open and roles.TOOL_FILES.search(self.packages.inside(path))
         if not is_open or is_tool or self.role(path) not in ("source", "script"):
             return ()
         return [other for other in self._facts if self.packages.owner(other) is self.packages.owner(path)]
@@ -74,21 +68,21 @@ class JavaScriptSurvey(Survey):
     def _role(self, path: str) -> Role:
         package = self.packages.owner(path)
         inside = self.packages.inside(path)
-        if conventions.VENDORED.search(path):
+        if roles.VENDORED.search(path):
             return "vendored"
-        if self._facts[path].generated or conventions.GENERATED.search(path) or self.resolver.is_output(package, path):
+        if self._facts[path].generated or roles.GENERATED.search(path) or self.resolver.is_output(package, path):
             return "generated"
-        if conventions.TEST_FILE.search(path) or conventions.TEST_PLACES.search(inside):
+        if roles.TEST_FILE.search(path) or roles.TEST_PLACES.search(inside):
             return "test"
         if path.startswith(self._test_folders):
             return "test"
-        is_tool = conventions.TOOL_FILES.search(inside) or conventions.SCRIPT_PLACES.match(inside)
+        is_tool = roles.TOOL_FILES.search(inside) or roles.SCRIPT_PLACES.match(inside)
         return "script" if is_tool else "source"
 
     @cached_property
     def _test_folders(self) -> tuple[str, ...]:
-        tests = (path for path in self._facts if conventions.TEST_FILE.search(path))
-        return tuple({match[0] for path in tests if (match := conventions.MAYBE_TEST_FOLDER.match(path))})
+        tests = (path for path in self._facts if roles.TEST_FILE.search(path))
+        return tuple({match[0] for path in tests if (match := roles.MAYBE_TEST_FOLDER.match(path))})
 
     def workspace(self, path: str) -> str:
         folder = self.packages.owner(path).folder
@@ -145,49 +139,8 @@ class JavaScriptSurvey(Survey):
     def is_builtin(self, name: str) -> bool:
         return name in GLOBALS
 
-    def is_ambient(self, name: str) -> bool:
-        return name in HOST_GLOBALS or name not in GLOBALS
-
     def is_standard(self, specifier: str) -> bool:
         return specifier.startswith("node:") or specifier.partition("/")[0] in NODE_MODULES
-
-    def is_stateless(self, specifier: str, members: Sequence[str] = ()) -> bool:
-        is_stateless = specifier.removeprefix("node:").partition("/")[0] in STATELESS_MODULES
-        return is_stateless and {"resolve", "relative"}.isdisjoint(members)  # these start from the working folder
-
-    def may_change(self, code: Codebase, path: str, use: Reference, symbol: Symbol) -> bool:
-        definition = code.definitions(symbol)[0]
-        if definition.kind != "class":
-            return definition.kind != "function"
-        name, text = re.escape(use.name), code.snapshot.text
-        is_built = re.compile(rf"\b(?:new|extends|instanceof) +{name}\b")
-        is_handed = re.search(rf"\b{name}\b", is_built.sub("", code.snapshot.lines(path)[use.line - 1]))
-        return bool(is_handed) or "static" in definition.words.split() or ".constructor." in text(symbol.path)
-
-    def may_compute_members(self, code: Codebase, symbol: Symbol) -> bool:
-        return bool(re.search(r"\bthis(?:\[|\s*[,)])|\bsuper\[", code.snapshot.text(symbol.path)))
-
-    def is_plain_base(self, path: str, base: str) -> bool:
-        return True  # the language has no hook that tells a class of its subclasses
-
-    def is_quiet(self, path: str) -> bool:
-        if path not in self._quiet:
-            self._quiet[path] = not self._facts[path].error and self.work(path).first_felt() is None
-        return self._quiet[path]
-
-    def work(self, path: str) -> "Work":
-        from ndx.languages.javascript.work import Work
-
-        return Work(self._module(path), self._follow)
-
-    def _follow(self, module: "Module", binding: Import, members: Sequence[str]) -> "tuple[Module, str] | None":
-        target = self.surface.target(module.path, binding)
-        origin = self.surface.origin(target, binding.name) if target else None
-        for member in members:
-            origin = self.surface.origin(origin.path, member) if origin and not origin.name else None
-        if origin is None or not origin.name or self._facts[origin.path].error:
-            return None
-        return self._module(origin.path), origin.name
 
     def _module(self, path: str) -> "Module":
         from ndx.languages.javascript.module import read_module

@@ -1,4 +1,4 @@
-"""Files that tools and frameworks find by their names."""
+"""What a file is for, as far as its path tells."""
 
 import re
 
@@ -18,21 +18,3 @@ PROGRAM_FILES = re.compile(
     r"(^|/)(__main__|manage|wsgi|asgi|gunicorn\.conf|gunicorn_config|locustfile|lambda_function|function_app)\.py$"
 )
 LOOSE_PROGRAM_FILES = re.compile(r"(^|/)(main|app|application|server|run|handler|index)\.py$")
-
-# By the package that the project imports.
-FRAMEWORK_FILES = {
-    "django": re.compile(
-        r"(^|/)((admin|apps|models|urls|settings|signals|checks|formats|routing|wagtail_hooks|search_indexes)(\.py$|/)"
-        r"|(migrations|management|templatetags)/)"
-    ),
-    "celery": re.compile(r"(^|/)(tasks|celery|celeryconfig)(\.py$|/)"),
-    "alembic": re.compile(r"(^|/)(env\.py$|versions/)"),
-    "airflow": re.compile(r"(^|/)(dags|plugins)/"),
-    "streamlit": re.compile(r"(^|/)(pages/|streamlit_app\.py$)"),
-    "dash": re.compile(r"(^|/)pages/"),
-    "scrapy": re.compile(r"(^|/)(spiders/|settings\.py$)"),
-    "ansible": re.compile(r"(^|/)(library|plugins|\w+_plugins|module_utils)/"),
-    "behave": re.compile(r"(^|/)(steps/|environment\.py$)"),
-    "homeassistant": re.compile(r"(^|/)(custom_)?components/"),
-    "odoo": re.compile(r"(^|/)(__manifest__|__init__)\.py$"),
-}

@@ -1,0 +1,109 @@
+"""Each hazard takes `certain` from one definition that is otherwise certainly unused."""
+
+import pytest
+
+from ndx.analyze.liveness.verdicts import ONLY_TESTS, UNDECLARED
+from tests.index.test_kinds import PROGRAM
+from tests.support.javascript import app
+from tests.support.scans import doubts, found, program, scanned
+
+RATES = "def vat():\n    return 1\n\ndef duty():\n    return 2\n"
+SHOP = {"main.py": program("from shop.rates import vat", "vat()"), "shop/__init__.py": "", "shop/rates.py": RATES}
+DUTY = "shop/rates.py:duty"
+LIVE = None
+
+
+def main(*lines):
+    return {"main.py": program("from shop.rates import vat", "vat()", *lines)}
+
+
+def rates(old, new):
+    return {"shop/rates.py": RATES.replace(old, new)}
+
+
+def check(files, key, expected):
+    doubt = doubts(scanned(files)).get(key)
+    assert doubt == expected if not expected else expected in (doubt or "")
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ({}, ""),
+        (main("def duty(): pass", "duty()"), ""),
+        (main("vat()  # duty"), ""),
+        ({"CHANGELOG.md": "`duty` is no longer called.", "poetry.lock": "duty"}, ""),
+        ({"shop/__init__.py": "from shop.rates import duty\n__all__ = ['duty']\n"}, ""),
+        (main("from shop._version import VERSION"), ""),
+        (main("import logging", "logging.getLogger('shop.rates')"), ""),
+        (rates("def duty", "# No longer used by the till.\ndef duty"), ""),
+        ({"tests/test_rates.py": "from shop.rates import duty\ndef test(): duty()\n"}, ONLY_TESTS),
+        ({"tests/test_rates.py": "def test(): patch('shop.rates.duty')\n"}, ONLY_TESTS),
+        (main("import importlib", "importlib.import_module(input())"), "by a computed name"),
+        (main("load(f'shop.{input()}')"), "fits the string `shop.*`"),
+        (main("import timeit", "timeit.timeit('x = duty ()')"), "a string has its name"),
+        (rates("def duty", "# Called by the till's firmware.\ndef duty"), "a comment"),
+        (rates("return 2", "return _('Duty')"), "translation extractor"),
+        (rates("def vat", "import fire\nfire.run()\ndef vat"), "`fire.run` may read"),
+        (rates("def duty():\n    return 2", "import web\nduty = web.connect(1)"), "may be why it is there"),
+        (rates("def duty", "# Do not remove.\ndef duty"), LIVE),
+        (rates("def duty():", "def duty():  # noqa"), LIVE),
+        ({"pyproject.toml": '[tool.vulture]\nignore_names = ["du*"]'}, LIVE),
+        ({"shop/__init__.py": "try:\n    from shop.rates import duty\nexcept ImportError:\n    pass\n"}, LIVE),
+        ({"receipt.md": "{{ duty() }}"}, LIVE),
+        (
+            main("import shop.settings") | {"shop/settings.py": "from shop.rates import *", "a.ini": "shop.settings"},
+            LIVE,
+        ),
+    ],
+    ids=str,
+)
+def test_a_python_function(change, expected):
+    check(SHOP | change, DUTY, expected)
+
+
+def test_a_frame_reader_puts_in_doubt_only_the_modules_that_lead_to_it():
+    files = SHOP | main("import shop.menu", "shop.menu.show()")
+    files["shop/frames.py"] = "import sys\ndef names():\n    return sys._getframe(2).f_globals\n"
+    files["shop/scan.py"] = "from shop.frames import names\ndef scan():\n    return names()\n"
+    files["shop/menu.py"] = "from shop.scan import scan\ndef show():\n    return scan()\ndef _item(): pass\n"
+    result = doubts(scanned(files))
+    assert "can read the names" in result["shop/menu.py:_item"]
+    assert result[DUTY] == ""
+
+
+def test_what_doubtful_code_uses_is_never_certain_and_no_finding_of_its_own():
+    files = SHOP | {"shop/rates.py": RATES + "\n# Deprecated.\ndef levy():\n    return duty()\n"}
+    assert list(doubts(scanned(files))) == ["shop/rates.py:levy"]
+
+
+def test_an_undeclared_name_of_a_published_application_is_likely():
+    files = PROGRAM | {"tidy/rules.py": "class Rule: pass\ndef sweep(): pass\ndef _dust(): pass\n"}
+    assert doubts(scanned(files)) == {"tidy/rules.py:sweep": UNDECLARED, "tidy/rules.py:_dust": ""}
+    assert [each.confidence for each in found("dead-symbol", files)] == ["certain", "likely"]
+
+
+def test_unreferenced_in_company_is_a_convention():
+    rules = "import lexer\ndef t_plus(): pass\ndef t_minus(): pass\ndef t_times(): pass\n"
+    files = SHOP | {"shop/rates.py": f"def vat(): pass\n{rules}"}
+    assert "`t_*`" in doubts(scanned(files))["shop/rates.py:t_plus"]
+    assert doubts(scanned(SHOP | {"shop/rates.py": f"def vat(): pass\n{rules}lexer.build()\n"})) == {}
+
+
+TABS = {"main.ts": 'import { open } from "./tabs";\nopen();\n', "tabs.ts": "export function open() {}\n"}
+
+
+@pytest.mark.parametrize(
+    ("spare", "others", "expected"),
+    [
+        ("export function spare() {}", {}, ""),
+        ("const spare = 1;", {"site.css": ".spare {}"}, ""),
+        ("/** @public */\nexport function spare() {}", {}, LIVE),
+        ("type Ok = true;\nconst spare: Ok = true;", {}, "compile-time check"),
+        ("function spare() {}", {"tabs.test.ts": 'rewire("./tabs").__get__("spare");'}, "names its file"),
+        ("export function spare() {}", {"tabs.stories.ts": 'import { spare } from "./tabs";\nspare();'}, ONLY_TESTS),
+        ("export function spare() {}", {"testing/make.ts": 'import { spare } from "../tabs";\nspare();'}, ONLY_TESTS),
+    ],
+)
+def test_a_typescript_definition(spare, others, expected):
+    check(app(TABS | {"tabs.ts": f"{TABS['tabs.ts']}{spare}\n"} | others, main="main.ts"), "tabs.ts:spare", expected)
