@@ -18,6 +18,8 @@ layers:
   - ndx.languages
   - ndx.model
 
-# The map's page is put together from these.
+# The map's page is put together from the assets, and the watcher runs in other projects' interpreters.
 entry-points:
   - src/ndx/report/map/assets/
+  - src/ndx/languages/python/toolchain/watcher/probe.py
+  - src/ndx/languages/python/toolchain/watcher/runners.py

@@ -100,7 +100,7 @@ TABS = {"main.ts": 'import { open } from "./tabs";\nopen();\n', "tabs.ts": "expo
         ("const spare = 1;", {"site.css": ".spare {}"}, ""),
         ("/** @public */\nexport function spare() {}", {}, LIVE),
         ("type Ok = true;\nconst spare: Ok = true;", {}, "compile-time check"),
-        ("function spare() {}", {"tabs.test.ts": 'rewire("./tabs").__get__("spare");'}, "names its file"),
+        ("function spare() {}", {"tabs.test.ts": 'rewire("./tabs").__get__("spare");'}, "a string has its name"),
         ("export function spare() {}", {"tabs.stories.ts": 'import { spare } from "./tabs";\nspare();'}, ONLY_TESTS),
         ("export function spare() {}", {"testing/make.ts": 'import { spare } from "../tabs";\nspare();'}, ONLY_TESTS),
     ],

@@ -29,7 +29,7 @@ DISPATCH = "\n    def __call__(self, name): return getattr(self, {})()"
         ("colour", "colour = 'red'", {}, "it is data"),
         ("refund", METHOD, {"head": "import web"}, "could be handed an instance"),
         ("refund", METHOD, {"main": "getattr(Till(), input())"}, "by a computed name"),
-        ("_round", "def _round(self): pass", {"main": "dir(Till())"}, "by a computed name"),
+        ("_round", "def _round(self): pass", {"main": "till = Till(); dir(till)"}, "by a computed name"),
         ("refund", METHOD + DISPATCH.format("name"), {}, "members of its class by a computed name"),
         ("refund", METHOD, {"test_till.py": "def test(till): till.refund()"}, "only tests"),
         ("do_refund", "def do_refund(self): pass" + DISPATCH.format("'do_' + name"), {}, LIVE),

@@ -75,7 +75,11 @@ def test_entry_points_come_from_metadata_guards_and_frameworks_but_not_from_tool
         "shop/management/commands/tidy.py": "",
         "shop/other.py": "",
     }
-    assert set(index_of(codebase(files)).entry_points) == {"shop/cli.py", "shop/job.py", "shop/management/commands/tidy.py"}
+    assert set(index_of(codebase(files)).entry_points) == {
+        "shop/cli.py",
+        "shop/job.py",
+        "shop/management/commands/tidy.py",
+    }
 
 
 @pytest.mark.parametrize(

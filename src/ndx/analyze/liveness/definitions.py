@@ -12,6 +12,7 @@ from ndx.analyze.liveness.shapes import FEWEST, conventional_shape
 from ndx.analyze.liveness.unrun import is_compile_time_check, why_read_unrun
 from ndx.index.marks import Mark, mark_of
 from ndx.index.outside import OutsideFiles
+from ndx.languages.interface import Edge
 from ndx.model.facts import EVERYTHING
 from ndx.model.patch import Symbol
 from ndx.model.paths import stem
@@ -132,15 +133,14 @@ class DefinitionJudge:
         for path, name in found:
             exports = self._code.facts[path].exports or ()
             renamed = {Symbol(path, outer) for outer, inner in exports if inner == name}
-            edges = (
-                edge
-                for edge in self._code.importers(path)
-                if edge.name == EVERYTHING or name in (edge.name, edge.via.name)
-            )
-            found += sorted(
-                renamed.union(Symbol(edge.source, edge.via.local or name) for edge in edges).difference(found)
-            )
+            edges = [each for each in self._code.importers(path) if {each.name, each.via.name} & {name, EVERYTHING}]
+            bound = {Symbol(edge.source, edge.via.local or name) for edge in edges if self._passes_on(edge)}
+            found += sorted(renamed.union(bound).difference(found))
         return found
+
+    def _passes_on(self, edge: Edge) -> bool:
+        exports = self._code.facts[edge.source].exports
+        return exports is None or edge.name == EVERYTHING or any(inner == edge.via.local for _, inner in exports)
 
     def _names_of(self, symbol: Symbol) -> set[str]:
         """An importer calls a default export after its file."""

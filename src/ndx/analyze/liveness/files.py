@@ -11,7 +11,7 @@ from ndx.analyze.liveness.reach import Reach
 from ndx.analyze.liveness.shapes import is_convention
 from ndx.analyze.liveness.unrun import why_read_unrun
 from ndx.index.marks import mark_of, mark_of_file
-from ndx.index.outside import OutsideFiles
+from ndx.index.outside import OutsideFiles, is_doc
 from ndx.model.patch import Symbol
 from ndx.model.paths import folder_of, folders_above, name_of
 from ndx.safety.purity import effect_of, module_effect
@@ -151,11 +151,13 @@ class FileJudge:
         for folder in folders_above(path):
             if folder in self._folders_in_use:
                 return False
-            name, words = name_of(folder), OutsideFiles.of(self._code).config_words
+            name = name_of(folder)
+            phrases = (phrase for holder, phrase in OutsideFiles.of(self._code).with_word(name) if not is_doc(holder))
             is_in_a_path = any(
                 name in string.replace(".", "/").split("/") for string in self._heard.strings if name in string
             )
-            if is_in_a_path or name in words or self._heard.fragment_for(name):
+            is_in_a_config = any(name in phrase.replace(".", "/").split("/") for phrase in phrases)
+            if is_in_a_path or is_in_a_config or self._heard.fragment_for(name):
                 return True
         return False
 
