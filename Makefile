@@ -4,7 +4,7 @@ OPENAPI_VERSION := 24.0.0
 SARIF_VERSION := 1.0.0-beta.0
 AXE_VERSION := 4.10.3
 
-.PHONY: bench corpus rules schema test test-faults test-installs test-agents test-map test-action lint demo lock
+.PHONY: bench corpus rules schema test test-faults test-installs test-agents test-map test-dashboard test-action lint demo lock
 
 test: lint tests/node/node_modules build/github-openapi.json build/sarif-schema.json build/tools/bin/actionlint build/tools/bin/chromium
 	$(BIN)/pytest -q -n auto
@@ -28,6 +28,10 @@ test-action: .venv/installed build/github-openapi.json build/tools/bin/act
 # Checks the map for accessibility, and opens that of a very large project.
 test-map: .venv/installed build/axe.js build/tools/bin/chromium
 	$(BIN)/pytest -q tests/report/map/page_trial.py
+
+# The dashboard's longer stories, against a GitHub on loopback. Takes a minute.
+test-dashboard: .venv/installed build/github-openapi.json
+	$(BIN)/pytest -q -n auto tests/scenarios/action/dashboard_trial.py
 
 lint: .venv/installed
 	$(BIN)/ruff check .

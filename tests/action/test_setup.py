@@ -55,6 +55,10 @@ def matrix(key, versions):
     ("files", "expected"),
     [
         ({"test_a.py": ""}, [PYTEST]),
+        (
+            {"test_a.py": "", "pytest.ini": "[pytest]\nDJANGO_SETTINGS_MODULE = a\n# addopts = --cov"},
+            [PYTEST, PYTEST.replace("pytest", "pytest-django")],
+        ),
         ({"uv.lock": "", "pyproject.toml": "[dependency-groups]\ntest = []\ndocs = []"}, [f"{SYNC} --group test"]),
         (
             {

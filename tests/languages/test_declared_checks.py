@@ -98,5 +98,5 @@ def test_tests_are_found_under_other_names_and_in_a_folder_of_their_own(tmp_path
     ],
 )
 def test_a_package_script_is_judged_by_all_that_it_starts(tmp_path, scripts, files, checks):
-    files = {"a.js": "", "package.json": json.dumps({"scripts": scripts}), **files}
+    files = {"a.js": "", "package.json": json.dumps({"main": "dist/a.js", "scripts": scripts}), **files}
     assert detected(JavaScriptToolchain, tmp_path, files) == checks

@@ -131,3 +131,8 @@ def test_doctor_is_not_ready_without_checks_or_dependencies(tmp_path, files, ste
 def test_init_leaves_an_application_to_be_detected(tmp_path):
     assert ndx_json("init", cwd=repository(tmp_path, SHOP))["kinds"] == ["application"]
     assert not read_config(tmp_path).kind
+
+
+def test_a_red_check_would_not_stop_a_run_but_is_the_next_thing_to_see_to(tmp_path):
+    document = ndx_json("doctor", "--check", "exit 3", "--check", UNITTEST, cwd=repository(tmp_path, SHOP))
+    assert not document["ready"] and document["next"].startswith("Make `exit 3` pass")

@@ -44,7 +44,7 @@ def doctor_lines(checkup: Checkup) -> Iterator[str]:
     if problems := checkup.count("problem"):
         yield f"{counted(problems, 'problem')} would stop a run."
     else:
-        yield "ndx is ready to run here." if checkup.is_ready else "A run would start, but could verify little."
+        yield "ndx is ready to run here." if checkup.is_ready else "A run would start, but with checks missing."
     yield from [f"Next: {checkup.next_step}"] if checkup.next_step else []
 
 

@@ -26,7 +26,7 @@ from ndx.model.setup import Checkup, Diagnosis
 from ndx.report.setup_text import languages_of
 from ndx.report.starter_files import UNNAMED_ACTION
 from ndx.wiring import readiness
-from ndx.wiring.options import DEFAULT_BRANCH
+from ndx.wiring.options import DEFAULT_BRANCH, AgentChoice
 from ndx.wiring.scanning import scan_directory
 from ndx.wiring.starting import WORKFLOWS, languages_in
 from ndx.wiring.triage import recommended
@@ -108,14 +108,13 @@ def _records(directory: Path, scan: Scan, progress: Progress) -> list[Diagnosis]
 
 def _agent(settings: AgentSettings) -> Diagnosis:
     """No request is made: that would cost money."""
-    if settings.model and settings.command:
-        return Diagnosis(
-            "problem", "agent", "Both a model and a command are set.", (), "Keep the model or the command."
-        )
-    if not settings.model:
-        return Diagnosis("ok", "agent", f"`{settings.command}`" if settings.command else "None: codemods only.")
     try:
-        endpoint = find_endpoint(settings.model, settings.base_url, "", os.environ)
+        preset, command, model, base_url = AgentChoice("", "", "", "").over(settings)
+        if preset:
+            return Diagnosis("ok", "agent", f"`{preset}`, which ndx installs from npm.")
+        if not model:
+            return Diagnosis("ok", "agent", f"`{command}`" if command else "None: codemods only.")
+        endpoint = find_endpoint(model, base_url, "", os.environ)
     except NdxError as error:
         return _problem("agent", error)
     return Diagnosis("ok", "agent", f"{endpoint.name}. {endpoint.server} was not contacted.")

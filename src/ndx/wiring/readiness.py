@@ -42,21 +42,27 @@ def dependencies(code: Codebase, shell: Shell) -> Iterator[Diagnosis]:
 
 def outcome(line: str, run: CheckRun, is_named: bool) -> Diagnosis:
     took = ", ".join([*([counted(run.passed.total(), "test")] if run.passed else []), f"{run.ran.seconds:.1f} s"])
+    if run.ran_no_tests:
+        return Diagnosis("note", "check", f"`{line}` runs no tests.")
     if run.ran.ok:
         return Diagnosis("ok", "check", f"`{line}` passes ({took}).")
     if run.is_explained and run.failed:
         text = f"`{line}` fails {counted(run.failed.total(), 'test')}. A run keeps the others passing ({took})."
         return Diagnosis("note", "check", text, (listed(sorted(run.failed)),))
     if run.is_explained:
-        return Diagnosis("note", "check", f"`{line}` has complaints already. A run adds none ({took}).")
+        return Diagnosis(
+            "note", "check", f"`{line}` reports {counted(len(run.diagnostics), 'error')}. A run adds none."
+        )
     how = "runs past `limits.check-seconds`" if run.ran.timed_out else f"fails with exit status {run.ran.status}"
     output = tuple(f"| {each}" for each in run.ran.tail(10).splitlines())
     remedy = f"Make `{line}` pass, or {_NAME_CHECKS}"
-    return Diagnosis("problem", "check", f"`{line}` {how}.", output, remedy)
+    if is_named and run.cannot_start:
+        return Diagnosis("problem", "check", f"`{line}` cannot start, and {how}.", output, remedy)
+    return Diagnosis("gap", "check", f"`{line}` {how}, so a run would do without it.", output, remedy)
 
 
 def evidence(runs: Sequence[tuple[str, CheckRun]]) -> Diagnosis:
-    usable = [(line, run) for line, run in runs if run.is_explained]
+    usable = [(line, run) for line, run in runs if run.is_explained and not run.ran_no_tests]
     tests = sum(run.passed.total() for _, run in usable)
     if tests:
         return Diagnosis("ok", "evidence", f"A run would verify each fix with {counted(tests, 'test')}.")

@@ -23,6 +23,12 @@ _TOOLS = {
     "tox": "tox",
     "nox": "nox",
 }
+_PYTEST_PLUGINS = {
+    "django": r"DJANGO_SETTINGS_MODULE|--ds\b",
+    "asyncio": r"asyncio_mode",
+    "cov": r"--cov\b",
+    "xdist": r"--numprocesses|-n[ =]?(auto|\d)",
+}
 _TEST_FILE = re.compile(r"(^|/)(test_[^/]*|[^/]*_tests?|tests|conftest)\.py$")
 _RUFF_HOOK = re.compile(r"""ruff-pre-commit\S*\s+(?:#.*\s+)*rev: ["']?(?:\w{40} +# *(?:frozen: )?)?v?(\d+\.\d+\.\d+)""")
 
@@ -67,10 +73,12 @@ def install_dependencies(site: Site) -> list[Step]:
 
 
 def install_checkers(site: Site) -> Iterator[Step]:
-    """Many projects use pytest without declaring it, and ruff only through pre-commit."""
+    """Many projects use pytest and its plug-ins without declaring them, and ruff only through pre-commit."""
     has_tests = any(map(_TEST_FILE.search, site.snapshot.paths))
+    settings = re.sub("#.*", "", settings_of(site.snapshot, "pytest"))
     if site.mentions("pytest") or (has_tests and (not site.has("manage.py") or settings_of(site.snapshot, "pytest"))):
-        yield step("uv pip show --quiet pytest || uv pip install pytest")
+        plugins = [f"pytest-{name}" for name, sign in _PYTEST_PLUGINS.items() if re.search(sign, settings)]
+        yield from (step(f"uv pip show --quiet {name} || uv pip install {name}") for name in ("pytest", *plugins))
     if hook := _RUFF_HOOK.search(site.text(site.nearest(".pre-commit-config.yaml"))):
         yield step(f"uv pip show --quiet ruff || uv pip install ruff=={hook[1]}", optional=True)
 

@@ -59,7 +59,9 @@ class Detection:
         named = [name for call in declared if (name := scripts.called_by(call)) and "test" in name]
         fit = sorted(fit, key=scripts.needs_browser) or scripts.fit(named)
         lines = self._run(package, fit) or self._bare_runner(package, [*scripts.invocations("test"), *declared])
-        builds = any(scripts.builds_before_tests(task) for task in tasks)
+        # A web application's bundle is slow to make, and no test imports it.
+        may_be_imported = package.mains or package.bins or package.exports or len(scripts.others) > 1
+        builds = may_be_imported and any(scripts.builds_before_tests(task) for task in tasks)
         return [*self._run(package, scripts.fit(["build"])), *lines] if lines and builds else lines
 
     def _bare_runner(self, package: Package, calls: list[Invocation]) -> list[str]:
