@@ -70,9 +70,3 @@ def link_changes(before: Codebase, after: Codebase, patch: Patch) -> tuple[tuple
 def _links(code: Codebase, patch: Patch) -> set[Link]:
     edges = (edge for path in patch.files if path in code.facts for edge in code.imports(path))
     return {(edge.source, edge.target) for edge in edges if edge.runs}
-
-
-def origin_of(patch: Patch, path: str) -> str:
-    """The file from which a new one has its code; the path itself if there is none."""
-    moves = [*patch.moved_files.items(), *((old.path, new.path) for old, new in sorted(patch.moved_symbols.items()))]
-    return next((old for old, new in moves if new == path), path)

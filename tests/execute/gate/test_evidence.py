@@ -110,3 +110,24 @@ def test_a_dead_function_that_ran_stays_and_its_dead_neighbour_goes(tmp_path):
     assert (root / "app/hooks.py").read_text() == HOOKS["app/hooks.py"].partition("\n\ndef on_stop")[0]
     later = heal_with(root, *codemods(["delete-dead-code"]), checks=())
     assert (later.cycles, later.left) == ((), ())
+
+
+def test_code_that_only_tests_use_can_go_with_them_and_the_next_fix_is_not_blamed(tmp_path):
+    tested = "import unittest\nfrom app.hooks import on_stop\n\n\nclass Stop(unittest.TestCase):\n"
+    tested += "    def test_stop(self):\n        self.assertEqual(on_stop(), 3)\n"
+    other = tested.replace("on_stop", "run").replace("3", "1")
+    root = repository(tmp_path, {**HOOKS, "test_stop.py": tested, "test_run.py": other})
+    code = codebase({**HOOKS, "test_stop.py": tested, "test_run.py": other})
+    hooks = HOOKS["app/hooks.py"].partition("\n\ndef on_stop")[0]
+    first = patch_of(
+        {"app/hooks.py": hooks, "test_stop.py": None},
+        removed_symbols=frozenset({Symbol("app/hooks.py", "on_stop")}),
+        removed_tests=frozenset({"test_stop.py"}),
+    )
+    with open_checkout(root, None, None, print) as checkout, checkout.shell() as shell:
+        gate = Gate.of(code, [UNITTEST], shell, checkout, print)
+        verified = gate.verify(Doubting(scan(code), (), checkout, False), first)
+        assert verified.claims[-1].endswith("passes (1 test).")
+        checkout.commit(first, {}, "Remove it")
+        second = patch_of({"app/hooks.py": hooks + "# Done.\n"})
+        assert gate.verify(Doubting(verified.improvement.scan, (), checkout, False), second).evidence == "proven"

@@ -34,7 +34,7 @@ class Baseline:
             return
         patch, runs = passed[0].patch, passed[1]
         for line, run in runs.items():
-            if self.runs[line].diagnostics and (run.ran.ok or run.diagnostics):
+            if run.is_explained and (patch.removed_tests or self.runs[line].diagnostics):
                 self.runs[line] = replace(run, coverage=self.runs[line].coverage)
         old = self.coverage
         if patch.moved_files or patch.moved_symbols:
@@ -42,11 +42,10 @@ class Baseline:
             old = Coverage(_moved(patch, old.vouched), _moved(patch, old.executed), by_test)
         self.coverage = old | evidence_of(list(runs.values()))
 
-    @property
-    def claims(self) -> list[str]:
-        """What holds of a patch that the checks accept."""
+    def claims(self, newer: Mapping[str, CheckRun]) -> list[str]:
+        """What holds of a patch that the checks accept. `newer` has the runs in which it has changed the numbers."""
         idle = [line for line, run in self._set_aside.items() if run.ran_no_tests]
-        return [*(_claim(line, run) for line, run in self.runs.items()), *map(_no_tests, idle)]
+        return [*(_claim(line, newer.get(line, run)) for line, run in self.runs.items()), *map(_no_tests, idle)]
 
     @property
     def notes(self) -> list[str]:

@@ -1,7 +1,7 @@
 """Step 5: the project's own checks are no worse than before the run."""
 
 import threading
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import reduce
@@ -154,24 +154,25 @@ class Checks:
             for line, command in self.commands.items():
                 self._progress(f"Running `{line}`")
                 run = self._run(command, changes.after if watched else None)
-                if runs.setdefault(line, run) is run and self._losses(line, run, changes.patch.files):
+                if runs.setdefault(line, run) is run and self._losses(line, run, changes.patch):
                     return line
         return ""
 
-    def _losses(self, line: str, run: CheckRun, touched: Collection[str]) -> Losses:
-        return losses(self.baseline.runs[line], run, self._unreliable, touched)
+    def _losses(self, line: str, run: CheckRun, patch: Patch) -> Losses:
+        lost = losses(self.baseline.runs[line], run, self._unreliable, patch.files)
+        return replace(lost, missing=frozenset(), fewer=0) if patch.removed_tests else lost
 
     def _investigate(self, line: str, run: CheckRun, patch: Patch) -> Refusal | None:
         """None if the patch is not to blame."""
-        lost = self._losses(line, run, patch.files)
+        lost = self._losses(line, run, patch)
         if not run.ran.timed_out and len(lost.failing) <= MOST_FLAKY:
             self._progress(f"Running `{line}` again, to tell a flaky test from a real failure")
-            again = self._losses(line, self._rerun(line, patch), patch.files)
+            again = self._losses(line, self._rerun(line, patch), patch)
             self._flaky |= (_culprits(line, lost) | _culprits(line, again)) - _culprits(line, lost & again)
             lost &= again
         if lost and lost not in self._confirmed:
             self._learn_what_fails_anyway(line)
-            lost = lost & self._losses(line, run, patch.files)
+            lost = lost & self._losses(line, run, patch)
             self._confirmed.add(lost)
         return _refusal(line, self.baseline.runs[line], run, lost, patch) if lost else None
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ndx.execute.diff import origin_of
 from ndx.languages.codebase import Codebase
 from ndx.languages.toolchain import Toolchain
 from ndx.model.patch import Patch
@@ -20,7 +19,7 @@ class Formatting:
         for toolchain in self._toolchains:
             for path, body in patch.files.items():
                 if body and toolchain.owns(path):
-                    origin = path if path in code.snapshot else origin_of(patch, path)
+                    origin = patch.origin(path, code.snapshot)
                     old = code.snapshot.read(origin) if origin in code.snapshot else b""
                     files[path] = self._formatted(toolchain.formatters(code, path), old, body)
         return replace(patch, files=files)

@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from ndx.analyze.wording import counted
-from ndx.execute.diff import origin_of
 from ndx.execute.gate.changes import Changes
 from ndx.execute.gate.differences import Difference, Place, differences
 from ndx.execute.gate.explained import Explained
@@ -152,7 +151,7 @@ class Loading:
 def _forerunners(changes: Changes, path: str) -> set[str]:
     """The files whose failure before the patch would excuse this one's."""
     before, patch = changes.before, changes.patch
-    origin = path if path in before.facts else origin_of(patch, path)
+    origin = patch.origin(path, before.facts)
     return {origin} if origin in before.facts else patch.files.keys() & before.facts.keys()
 
 

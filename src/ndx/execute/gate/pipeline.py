@@ -79,7 +79,9 @@ class Gate:
         coverage = self.checks.baseline.coverage
         must_load = frozenset(path for doubt in doubts for path in doubt.must_load)
         must_run = frozenset(symbol for doubt in doubts for symbol in doubt.must_run)
-        if refusal := self._ran(examiner, changes, coverage.executed, "in the project's checks"):
+        # A person may ask for code to go together with the tests that alone use it.
+        executed = frozenset() if changes.patch.removed_tests else coverage.executed
+        if refusal := self._ran(examiner, changes, executed, "in the project's checks"):
             return refusal
         if isinstance(evidence := verdict(doubts, Observed(must_load, coverage.vouched)), Refusal):
             return evidence
@@ -96,7 +98,7 @@ class Gate:
         still = frozenset(symbol for symbol in must_run if _still_runs(changes, symbol, passed.tested))
         if isinstance(evidence := verdict(doubts, Observed(loaded.same, still)), Refusal):
             return evidence
-        claims = [*loaded.claims, *self.checks.baseline.claims]
+        claims = [*loaded.claims, *self.checks.baseline.claims(passed.runs if changes.patch.removed_tests else {})]
         self.checks.baseline.note_passed(changes, passed.runs)
         return "tested" if examiner.rewritten else evidence, claims
 
