@@ -98,6 +98,12 @@ class Places:
             frozenset(self.strays),
         )
 
+    def load_error(self, ran: Ran) -> str:
+        if ran.timed_out:
+            return f"it is still loading after {LOAD_SECONDS} seconds"
+        last = ran.stderr.decode(errors="replace").strip().rpartition("\n")[2].replace(self._private, "")
+        return "it ends the process" if ran.ok else last[:300] or f"exit status {ran.status}"
+
     def trace(self, raw: LoadTrace, ran: Ran, executed: set[Symbol]) -> LoadTrace:
         """With the project's paths."""
         return msgspec.structs.replace(
@@ -123,10 +129,3 @@ def records(file: Path, kind: type[Record]) -> Iterator[Record]:
             yield msgspec.json.decode(line, type=kind)
         except msgspec.DecodeError:
             continue
-
-
-def load_error(ran: Ran) -> str:
-    if ran.timed_out:
-        return f"it is still loading after {LOAD_SECONDS} seconds"
-    last = ran.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-    return "it ends the process" if ran.ok else last[:300] or f"exit status {ran.status}"

@@ -19,7 +19,7 @@ class Formatting:
         for toolchain in self._toolchains:
             for path, body in patch.files.items():
                 if body and toolchain.owns(path):
-                    origin = patch.origin(path, code.snapshot)
+                    origin = patch.origin(path, code.snapshot.paths)
                     old = code.snapshot.read(origin) if origin in code.snapshot else b""
                     files[path] = self._formatted(toolchain.formatters(code, path), old, body)
         return replace(patch, files=files)

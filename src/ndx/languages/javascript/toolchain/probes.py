@@ -7,13 +7,13 @@ from functools import cached_property
 from pathlib import Path
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.javascript.endings import CODE, is_declaration
+from ndx.languages.javascript.endings import CODE, COMPONENTS, is_declaration
 from ndx.languages.javascript.outline import survey_of
 from ndx.languages.javascript.project.files import Json
 from ndx.languages.javascript.toolchain.coverage import Scripts, executed
 from ndx.languages.javascript.toolchain.tools import Tools
 from ndx.languages.javascript.toolchain.transpiling import Transpiler, becomes_commonjs, needs_compiling
-from ndx.languages.observation import LOAD_SECONDS, LoadTrace, Places, load_error, records
+from ndx.languages.observation import LOAD_SECONDS, LoadTrace, Places, records
 from ndx.model.shell import Command, Ran
 
 _FIRST_NODE_WITH_HOOKS = (20, 6)
@@ -36,8 +36,12 @@ class Probes:
         self._transpiler = Transpiler(tools)
 
     def load(self, code: Codebase, paths: Sequence[str], replayed: Collection[str], deep: bool) -> dict[str, LoadTrace]:
+        components = {path: LoadTrace("Node cannot load a component") for path in paths if path.endswith(COMPONENTS)}
         loadable = list(filter(_is_code, paths))
-        if not loadable or not self._node:
+        return components | (self._load(code, loadable, replayed, deep) if loadable else {})
+
+    def _load(self, code: Codebase, loadable: list[str], replayed: Collection[str], deep: bool) -> dict[str, LoadTrace]:
+        if not self._node:
             return dict.fromkeys(loadable, LoadTrace("loading it needs Node 20.6 or later"))
         with self._shell.temporary_folder() as folder:
             plan = folder / "plan.json"
@@ -51,7 +55,7 @@ class Probes:
     def _trace(self, code: Codebase, ran: Ran, output: Path) -> LoadTrace:
         raw = next(records(output, _NodeTrace), None) if ran.ok and output.exists() else None
         places = Places(code, self._shell)
-        return places.trace(raw, ran, executed(code, places, raw.ran)) if raw else LoadTrace(load_error(ran))
+        return places.trace(raw, ran, executed(code, places, raw.ran)) if raw else LoadTrace(places.load_error(ran))
 
     @cached_property
     def _node(self) -> str | None:

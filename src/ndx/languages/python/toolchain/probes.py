@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.observation import LOAD_SECONDS, LoadTrace, Places, load_error, records
+from ndx.languages.observation import LOAD_SECONDS, LoadTrace, Places, records
 from ndx.languages.python.toolchain.coverage import WATCHER, Call, executed
 from ndx.languages.python.toolchain.interpreter import Interpreter, Module, module_of
 from ndx.model.shell import Command, Shell
@@ -23,7 +23,7 @@ for number, path in enumerate(sys.argv[1:]):
 """
 _LOAD = "import sys; sys.path.insert(0, sys.argv.pop(1)); from ndx_watcher.probe import main; main()"
 # Sets iterate alike in every run, and a warning would print its line number.
-_STEADY = {"PYTHONHASHSEED": "0", "PYTHONWARNINGS": "ignore"}
+_STEADY = {"PYTHONHASHSEED": "0", "PYTHONWARNINGS": "ignore", "PYTHONUNBUFFERED": "1"}
 
 _DJANGO_SETTINGS = re.compile(r"""DJANGO_SETTINGS_MODULE["']\s*,\s*["']([\w.]+)""")
 
@@ -93,7 +93,7 @@ class Probes:
                 raw = next(records(output, _PythonTrace), None) if ran.ok and output.exists() else None
                 places = Places(code, self._shell)
                 seen = raw and places.trace(raw, ran, executed(code, places, raw.ran))
-                yield start, seen or LoadTrace(load_error(ran))
+                yield start, seen or LoadTrace(places.load_error(ran))
 
     def _probe(self, plan: Path, output: Path, start: _Start) -> Command:
         files = (self._home, plan, output, self._shell.directory, self._home / "bytecode")
