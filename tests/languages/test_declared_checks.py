@@ -64,6 +64,10 @@ def job(*steps, name="test", **settings):
         (job({"run": "pytest tests/live"}, name="deploy"), [PYTEST]),
         (job({"run": "pytest tests/live"}, services={"db": {}}), [PYTEST]),
         (job({"run": "pytest ${{ matrix.folder }}"}, {"run": "cd docs && pytest tests/live"}), [PYTEST]),
+        (
+            {"manage.py": "", "app/settings/test.py": "DEBUG = False\n"},
+            ["python manage.py test --noinput --settings=app.settings.test"],
+        ),
         ({"Makefile": "test:\n\t./deploy.sh\ntest-live:\n\tpytest tests/live"}, [PYTEST]),
         ({CI: "jobs: &a [*a", "tox.ini": "[", "noxfile.py": "def (", "hatch.toml": "envs = 3"}, [PYTEST]),
     ],

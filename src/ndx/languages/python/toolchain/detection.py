@@ -14,6 +14,7 @@ from ndx.model.snapshot import Snapshot
 
 _TEST_FILE = re.compile(r"(^|/)(test[^/]*|[^/]*_tests?)\.py$")
 _FOUND_BY_PYTEST = re.compile(r"(^|/)(test_[^/]*|[^/]*_test)\.py$")
+_TEST_SETTINGS = re.compile(r"(\w+/)?(settings[/_]test(s|ing)?|test_settings)\.py")
 _TEST = re.compile(r"^(class |(async )?def test)", re.MULTILINE)
 
 
@@ -57,7 +58,9 @@ def _test_runner(code: Codebase, folder: str, python: Interpreter) -> tuple[str,
     if not tests and not (configured and any(code.role(path) == "test" for path in code.paths)):
         return ()
     if "manage.py" in project and not configured:
-        return (python.name, "manage.py", "test", "--noinput")
+        found = (path for path in paths if _TEST_SETTINGS.fullmatch(path) and not _TEST.search(project.text(path)))
+        settings = [f"--settings={path.removesuffix('.py').replace('/', '.')}" for path in found]
+        return (python.name, "manage.py", "test", "--noinput", *settings[:1])
     if "runtests.py" in project and not configured and "django" in project.text("runtests.py"):
         return (python.name, "runtests.py")
     if python.tool("pytest"):
