@@ -131,3 +131,12 @@ def test_code_that_only_tests_use_can_go_with_them_and_the_next_fix_is_not_blame
         checkout.commit(first, {}, "Remove it")
         second = patch_of({"app/hooks.py": hooks + "# Done.\n"})
         assert gate.verify(Doubting(verified.improvement.scan, (), checkout, False), second).evidence == "proven"
+
+
+def test_a_secret_in_a_load_error_reaches_no_commit(tmp_path, monkeypatch):
+    monkeypatch.setenv("DATABASE", "hunter2-hunter2")
+    failing = "import os\n\nraise OSError(os.environ['DATABASE'])\n"
+    root = repository(tmp_path, {**SHOP, PRICES: SHOP[PRICES] + failing})
+    fixer = Scripted({PRICES: [patch_of({PRICES: HEALED[PRICES] + failing})]})
+    (cycle,) = heal_with(root, fixer).cycles
+    assert "could not be loaded alone" in cycle.verified[2] and "hunter2" not in commit_message(cycle)

@@ -21,7 +21,7 @@ from ndx.languages.toolchain import Toolchain
 from ndx.model.checkout import Checkout
 from ndx.model.patch import Patch, Refusal, Symbol
 from ndx.model.progress import Progress
-from ndx.model.shell import Command, Shell
+from ndx.model.shell import Command, Ran, Shell
 
 SLOW_SECONDS = 30  # below this, starting the runner once more costs more than failing early saves
 HEAD_START_SECONDS = 0.5  # so that a run which soon finds nothing to fix starts no check
@@ -215,10 +215,16 @@ def run_check(
         for toolchain in toolchains:
             command = toolchain.recording(command, reports)
             command = toolchain.watching(code, command, reports) if code else command
-        ran = shell.run(command)
+        ran = _with_relative_paths(shell.run(command), shell)
         tests = tuple(test for each in toolchains for test in each.results(ran, reports))
         seen = (toolchain.coverage(code, ran, reports) for toolchain in toolchains) if code else ()
         return CheckRun(ran, tests, reduce(or_, seen, Coverage()))
+
+
+def _with_relative_paths(ran: Ran, shell: Shell) -> Ran:
+    """The private checkout has another path in every run, and is gone by the time that a report is read."""
+    folder = bytes(shell.directory) + b"/"
+    return replace(ran, stdout=ran.stdout.replace(folder, b""), stderr=ran.stderr.replace(folder, b""))
 
 
 def _culprits(line: str, lost: Losses) -> frozenset[str]:

@@ -163,7 +163,9 @@ def _claims(loaded: int, compared: int, unseen: dict[str, str]) -> tuple[str, ..
         claims.append("Loading leaves the same global state and prints the same as before.")
     for path, error in list(unseen.items())[:1]:
         more = f" (nor {len(unseen) - 1} more)" if len(unseen) > 1 else ""
-        claims.append(f"`{path}` could not be loaded alone{more}, with or without the patch: {_quoted(error)}.")
+        # This goes into the commit, and an error's text may hold a secret.
+        why = error if error.startswith("ModuleNotFoundError") else error.partition(":")[0]
+        claims.append(f"`{path}` could not be loaded alone{more}, with or without the patch: {_quoted(why)}.")
     return tuple(claims)
 
 

@@ -34,6 +34,6 @@ function sourceOf(file, known) {
 function javaScript(file, known) {
   const source = readFileSync(known.compiled ?? file, "utf8");
   if (known.compiled || /\.[cm]?js$/.test(file)) return source;
-  if (!Module.stripTypeScriptTypes) throw new Error("there is no TypeScript compiler to load it with");
+  if (!Module.stripTypeScriptTypes) throw "there is no TypeScript compiler to load it with";
   return Module.stripTypeScriptTypes(source);
 }
