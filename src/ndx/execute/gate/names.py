@@ -85,7 +85,8 @@ class _Names:
                     # An import's guard goes when the import does, and an item of an export list with its definition.
                     is_guard = not name and not isinstance(meaning, Symbol) and spelling not in now.values()
                     is_unlisted = not name and meaning in self._patch.removed_symbols and spelling not in now.values()
-                    is_cut = self._is_cut_down(Symbol(path, owner)) and spelling not in now.values()
+                    is_class = name not in ("", "__all__")
+                    is_cut = self._is_cut_down(Symbol(path, owner)) and (is_class or spelling not in now.values())
                     if meaning not in now and not is_guard and not is_unlisted and not is_cut:
                         yield f"In `{home}`, `{spelling}` would no longer mean what it did."
 
