@@ -61,6 +61,11 @@ class Coverage:
         )
 
 
+class Watch(NamedTuple):
+    code: Codebase  # which is on the disk
+    enough: frozenset[Symbol] = frozenset()  # once all of these have run, if there are any, the watching may stop
+
+
 class Stretch(NamedTuple):
     """Part of a check's run: a test, a test file, a process."""
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.observation import Coverage, LoadTrace
+from ndx.languages.observation import Coverage, LoadTrace, Watch
 from ndx.model.shell import Command, Ran
 
 Outcome = Literal["passed", "failed", "skipped"]
@@ -37,7 +37,7 @@ class Toolchain(Protocol):
     def results(self, ran: Ran, reports: Path) -> list[TestResult]:
         """What such a check left or printed. Empty if it ran no test runner of this language."""
 
-    def watching(self, code: Codebase, check: Command, reports: Path) -> Command:
+    def watching(self, watch: Watch, check: Command, reports: Path) -> Command:
         """A recording check that also notes what it executes, in every process that it starts."""
 
     def coverage(self, code: Codebase, ran: Ran, reports: Path) -> Coverage:

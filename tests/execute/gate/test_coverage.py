@@ -6,16 +6,18 @@ import pytest
 
 from ndx.adapters.process.shell import LocalShell
 from ndx.execute.gate.checks import run_check
+from ndx.languages.observation import Watch
 from ndx.languages.toolchains import toolchains_for
+from ndx.model.patch import Symbol
 from ndx.model.shell import Command
 from tests.support.code import codebase, write
 from tests.support.javascript import NODE_MODULES, app
 
 
-def watched(root, files, line, **env):
+def watched(root, files, line, enough=(), **env):
     code = codebase(files)
     with LocalShell(write(root, files), {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", **env}) as shell:
-        return run_check(Command(line), shell, toolchains_for(code, shell), code)
+        return run_check(Command(line), shell, toolchains_for(code, shell), Watch(code, frozenset(enough)))
 
 
 def names(symbols, path):
@@ -73,6 +75,12 @@ def test_python(tmp_path, line):
     coverage = watched(tmp_path, PYTHON, line).coverage
     assert names(coverage.vouched, "shop.py") == names(coverage.by_test["test_shop.py"], "shop.py") == VOUCHED
     assert names(coverage.executed, "shop.py") == {*VOUCHED, "in_failure", "in_broken_file"}
+
+
+@pytest.mark.parametrize("awaited", ["", "direct", "Order.total"])
+def test_what_is_awaited_is_seen_although_the_watching_stops_there(tmp_path, awaited):
+    symbol = Symbol("shop.py", awaited)
+    assert symbol in watched(tmp_path, PYTHON, "python -m unittest", [symbol]).coverage.vouched
 
 
 def test_the_projects_own_sitecustomize_still_runs(tmp_path):

@@ -16,7 +16,7 @@ from ndx.execute.gate.diagnostics import added
 from ndx.execute.gate.nearest import nearest_tests
 from ndx.execute.gate.regressions import CheckRun, Losses, losses
 from ndx.languages.codebase import Codebase
-from ndx.languages.observation import Coverage
+from ndx.languages.observation import Coverage, Watch
 from ndx.languages.toolchain import Toolchain
 from ndx.model.checkout import Checkout
 from ndx.model.patch import Patch, Refusal, Symbol
@@ -105,8 +105,8 @@ class Checks:
         runs = {}
         for line, command in self.commands.items():
             self._progress(f"Running `{line}` before any change")
-            run = self._run(command, self._code)
-            if not (run.is_explained or run.ran_no_tests or run.ran.timed_out) and run.coverage.executed:
+            run = self._run(command, Watch(self._code))
+            if not (run.is_explained or run.ran_no_tests) and run.coverage.executed:
                 # Being watched may be what it cannot bear.
                 run = replace(self._run(command), coverage=Coverage(executed=run.coverage.executed))
             if run.cannot_start and self._are_named:
@@ -114,12 +114,12 @@ class Checks:
             runs[line] = run
         return Baseline(runs)
 
-    def verify(self, changes: Changes, watched: bool = False) -> Passed | Refusal:
+    def verify(self, changes: Changes, watch: Watch | None = None) -> Passed | Refusal:
         for line in self.baseline.runs:
             if refusal := self._try_nearest(line, changes):
                 return refusal
         runs: dict[str, CheckRun] = {}
-        while len(runs) < len(self.commands) and (line := self._first_that_is_worse(runs, changes, watched)):
+        while len(runs) < len(self.commands) and (line := self._first_that_is_worse(runs, changes.patch, watch)):
             if refusal := self._investigate(line, runs[line], changes.patch):
                 return refusal
         return Passed(runs, evidence_of(list(runs.values())).vouched)
@@ -148,13 +148,13 @@ class Checks:
                     return _refusal(line, baseline, run, Losses(frozenset(failing)), patch)
         return None
 
-    def _first_that_is_worse(self, runs: dict[str, CheckRun], changes: Changes, watched: bool) -> str:
+    def _first_that_is_worse(self, runs: dict[str, CheckRun], patch: Patch, watch: Watch | None) -> str:
         """Of those that are not in `runs` yet, to which it adds."""
-        with self._checkout.trial(changes.patch):
+        with self._checkout.trial(patch):
             for line, command in self.commands.items():
                 self._progress(f"Running `{line}`")
-                run = self._run(command, changes.after if watched else None)
-                if runs.setdefault(line, run) is run and self._losses(line, run, changes.patch):
+                run = self._run(command, watch)
+                if runs.setdefault(line, run) is run and self._losses(line, run, patch):
                     return line
         return ""
 
@@ -197,8 +197,8 @@ class Checks:
         with self._checkout.trial(patch):
             return self._run(command)
 
-    def _run(self, command: Command, watched: Codebase | None = None) -> CheckRun:
-        return run_check(command, self._shell, self._toolchains, watched)
+    def _run(self, command: Command, watch: Watch | None = None) -> CheckRun:
+        return run_check(command, self._shell, self._toolchains, watch)
 
 
 def check_commands(code: Codebase, toolchains: Sequence[Toolchain], given: Sequence[str] = ()) -> list[Command]:
@@ -207,17 +207,14 @@ def check_commands(code: Codebase, toolchains: Sequence[Toolchain], given: Seque
     return [Command(line, seconds=code.config.limits.check_seconds) for line in lines]
 
 
-def run_check(
-    command: Command, shell: Shell, toolchains: Sequence[Toolchain], code: Codebase | None = None
-) -> CheckRun:
-    """Given the code that is on the disk, it also watches which of it runs."""
+def run_check(command: Command, shell: Shell, toolchains: Sequence[Toolchain], watch: Watch | None = None) -> CheckRun:
     with shell.temporary_folder() as reports:
         for toolchain in toolchains:
             command = toolchain.recording(command, reports)
-            command = toolchain.watching(code, command, reports) if code else command
+            command = toolchain.watching(watch, command, reports) if watch else command
         ran = _with_relative_paths(shell.run(command), shell)
         tests = tuple(test for each in toolchains for test in each.results(ran, reports))
-        seen = (toolchain.coverage(code, ran, reports) for toolchain in toolchains) if code else ()
+        seen = (toolchain.coverage(watch.code, ran, reports) for toolchain in toolchains) if watch else ()
         return CheckRun(ran, tests, reduce(or_, seen, Coverage()))
 
 

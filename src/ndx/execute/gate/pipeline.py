@@ -13,6 +13,7 @@ from ndx.execute.gate.improvement import Improvement
 from ndx.execute.gate.loading import Loading
 from ndx.execute.gate.rewrites import rewrite_doubt, untested_addition
 from ndx.languages.codebase import Codebase
+from ndx.languages.observation import Watch
 from ndx.languages.toolchains import toolchains_for
 from ndx.model.checkout import Checkout
 from ndx.model.findings import Finding
@@ -90,7 +91,7 @@ class Gate:
             return refusal
         if isinstance(evidence := verdict(doubts, Observed(loaded.same, coverage.vouched)), Refusal):
             return evidence
-        passed = self.checks.verify(changes, watched=bool(must_run) or examiner.rewritten)
+        passed = self.checks.verify(changes, _watch(changes, must_run, examiner.rewritten))
         if isinstance(passed, Refusal):
             return passed
         if examiner.rewritten and (refusal := untested_addition(changes, passed.tested)):
@@ -118,6 +119,13 @@ def dead_symbols(finding: Finding) -> tuple[Symbol, ...]:
     if finding.rule == "dead-module":
         return tuple(Symbol(path, "") for path in finding.files[:1])
     return finding.symbols if finding.rule.startswith("dead-") else ()
+
+
+def _watch(changes: Changes, must_run: Collection[Symbol], rewritten: bool) -> Watch | None:
+    """An agent's patch is watched to the end, since later patches will ask about the functions that it adds."""
+    awaited = (followed(changes.patch, symbol) for symbol in ([] if rewritten else must_run))
+    enough = frozenset(symbol for symbol in awaited if symbol.path in changes.after.facts)
+    return Watch(changes.after, enough) if must_run or rewritten else None
 
 
 def _still_runs(changes: Changes, symbol: Symbol, tested: Collection[Symbol]) -> bool:

@@ -16,7 +16,7 @@ from ndx.languages.javascript.toolchain.formatters import Formatters
 from ndx.languages.javascript.toolchain.probes import Probes
 from ndx.languages.javascript.toolchain.reports import printed, reported, summarized
 from ndx.languages.javascript.toolchain.tools import Tools
-from ndx.languages.observation import Coverage, LoadTrace, Places
+from ndx.languages.observation import Coverage, LoadTrace, Places, Watch
 from ndx.languages.toolchain import TestResult
 from ndx.model.paths import folder_of
 from ndx.model.shell import Command, Ran, Shell
@@ -56,8 +56,8 @@ class JavaScriptToolchain:
     def results(self, ran: Ran, reports: Path) -> list[TestResult]:
         return [*reported(reports, self._shell.directory.resolve()), *printed("" if ran.cut else ran.output)]
 
-    def watching(self, code: Codebase, check: Command, reports: Path) -> Command:
-        return replace(check, env={**check.env, "NDX_FOLDERS": json.dumps(Places(code, self._shell).folders)})
+    def watching(self, watch: Watch, check: Command, reports: Path) -> Command:
+        return replace(check, env={**check.env, "NDX_FOLDERS": json.dumps(Places(watch.code, self._shell).folders)})
 
     def coverage(self, code: Codebase, ran: Ran, reports: Path) -> Coverage:
         results = reported(reports, self._shell.directory)

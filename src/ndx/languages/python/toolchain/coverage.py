@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.observation import Coverage, Places, Stretch, records, with_owners
+from ndx.languages.observation import Coverage, Places, Stretch, Watch, records, with_owners
 from ndx.model.patch import Symbol
 from ndx.model.shell import Command
 
@@ -31,7 +31,7 @@ try:
         module = sys.modules["ndx_watcher." + name] = type(sys)("ndx_watcher." + name)
         module.__package__ = "ndx_watcher"
         exec(compile(source, "<ndx>", "exec"), vars(module))
-    module.Runners({folders!a}, os.path.dirname(home)).install()
+    module.Runners({folders!a}, {enough!a}, os.path.dirname(home)).install()
 except Exception:
     pass  # the check must run as it always does; what is not seen counts as not run
 """
@@ -47,15 +47,25 @@ class _Unit(Struct):
     ran: list[Call]
 
 
-def watching(check: Command, reports: Path, places: Places, inherited: str) -> Command:
+def watching(watch: Watch, check: Command, reports: Path, places: Places, inherited: str) -> Command:
     home = reports / "python"
     home.mkdir()
     sources = [(name, (WATCHER / f"{name}.py").read_text()) for name in ("calls", "runners")]
-    (home / "sitecustomize.py").write_text(_SITECUSTOMIZE.format(sources=sources, folders=places.folders))
+    enough = [(places.folders[0] + path, _unique_name(watch.code, path, name)) for path, name in watch.enough]
+    (home / "sitecustomize.py").write_text(
+        _SITECUSTOMIZE.format(sources=sources, folders=places.folders, enough=enough)
+    )
     search_path = os.pathsep.join(filter(None, (str(home), check.env.get("PYTHONPATH", inherited))))
     # A command that sets the path itself would drop ours.
     line = _SETS_PATH.sub('PYTHONPATH="$NDX_WATCHER":', check.line) if isinstance(check.line, str) else check.line
     return replace(check, line=line, env={**check.env, "PYTHONPATH": search_path, "NDX_WATCHER": str(home)})
+
+
+def _unique_name(code: Codebase, path: str, name: str) -> str:
+    """The watcher knows a method without its class. Where that is ambiguous, a name that it will never see."""
+    short = name.rpartition(".")[2]
+    namesakes = sum(each.name.rpartition(".")[2] == short for each in code.facts[path].functions)
+    return short if namesakes <= 1 else f".{name}"
 
 
 def coverage(code: Codebase, reports: Path, places: Places) -> Coverage:

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.observation import Coverage, LoadTrace, Places
+from ndx.languages.observation import Coverage, LoadTrace, Places, Watch
 from ndx.languages.python.toolchain.coverage import coverage, watching
 from ndx.languages.python.toolchain.detection import detect_checks
 from ndx.languages.python.toolchain.formatters import formatters
@@ -50,8 +50,8 @@ class PythonToolchain:
     def results(self, ran: Ran, reports: Path) -> list[TestResult]:
         return results(ran, reports)
 
-    def watching(self, code: Codebase, check: Command, reports: Path) -> Command:
-        return watching(check, reports, Places(code, self._shell), self._search_path)
+    def watching(self, watch: Watch, check: Command, reports: Path) -> Command:
+        return watching(watch, check, reports, Places(watch.code, self._shell), self._search_path)
 
     def coverage(self, code: Codebase, ran: Ran, reports: Path) -> Coverage:
         return coverage(code, reports, Places(code, self._shell))

@@ -49,9 +49,10 @@ class _Monitor:
     def follow_threads(self, threading: Any) -> None:
         """It sees them all as it is."""
 
-    def take(self) -> list[CodeType]:
+    def take(self, go_on: bool) -> list[CodeType]:
         codes, self._codes = self._codes, []
-        self._monitoring.restart_events()
+        if go_on:
+            self._monitoring.restart_events()
         return codes
 
 
@@ -79,7 +80,7 @@ class _Profiler:
 
         threading.setprofile(begin)
 
-    def take(self) -> list[CodeType]:
+    def take(self, go_on: bool) -> list[CodeType]:
         current = sys.getprofile()
         is_free = current is None or isinstance(current, self._make)
         if is_free:
@@ -90,7 +91,7 @@ class _Profiler:
             entries += profiler.getstats()
             if not thread.is_alive():
                 self._threads.remove((thread, profiler))
-        if is_free:
+        if is_free and go_on:
             self._main()
         return [entry.code for entry in entries if not isinstance(entry.code, str)]
 
@@ -100,10 +101,15 @@ class Calls:
         self._files = files
         self._source = _Monitor() if hasattr(sys, "monitoring") else _Profiler()
         self.follow_threads = self._source.follow_threads
+        self._is_on = True
+
+    def stop(self) -> None:
+        """Before Python 3.12, watching makes a suite take up to twice as long."""
+        self._is_on = False
 
     def take(self) -> Iterator[tuple[str, int, str]]:
         """The file, first line and name of what has run since last time. A file's top level has no name."""
-        for code in self._source.take():
+        for code in self._source.take(self._is_on):
             if path := self._files.real(code.co_filename):
                 is_function = code.co_flags & _IS_FUNCTION and not code.co_name.endswith(("comp>", "<genexpr>"))
                 yield (path, code.co_firstlineno, code.co_name) if is_function else (path, 0, "")

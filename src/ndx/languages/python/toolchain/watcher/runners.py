@@ -19,11 +19,12 @@ _UNIT = "NDX_UNIT"  # a process that a test starts works for that test
 class Recorder:
     """Writes a line for each unit of work: a test, the collecting of a file, or what comes in between."""
 
-    def __init__(self, calls: Calls, reports: str) -> None:
+    def __init__(self, calls: Calls, enough: list[tuple[str, str]], reports: str) -> None:
         self.failed = False
         self.has_runner = False  # so that a runner which a test starts is not taken for the check's
         self._calls, self._reports = calls, reports
         self._unit, self.test = os.environ.get(_UNIT, ""), ""
+        self._awaited = set(enough)
         self._count = 0
         self._written: set[tuple[str, int, str]] = set()  # for this test file
 
@@ -44,9 +45,17 @@ class Recorder:
                 record = {"unit": self._unit, "test": self.test, "failed": self.failed, "ran": list(ran)}
                 with open(os.path.join(self._reports, f"python-{os.getpid()}.calls"), "a") as file:
                     file.write(json.dumps(record) + "\n")
-            self._written.update(() if self.failed else ran)
+            if not self.failed:
+                self._written.update(ran)
+                self._stop_if_enough(ran)
         except Exception:  # a test may have replaced anything; what is lost counts as not run
             pass
+
+    def _stop_if_enough(self, ran: set[tuple[str, int, str]]) -> None:
+        if self._awaited:
+            self._awaited.difference_update((path, name) for path, _, name in ran)
+            if not self._awaited:
+                self._calls.stop()
 
 
 class _PytestPlugin:
@@ -85,9 +94,9 @@ def _wrap(owner: Any, name: str, wrapper: Callable[..., Any]) -> None:
 class Runners:
     """An import hook that joins each runner as it loads, so that no command line has to change."""
 
-    def __init__(self, folders: tuple[str, ...], reports: str) -> None:
+    def __init__(self, folders: tuple[str, ...], enough: list[tuple[str, str]], reports: str) -> None:
         calls = Calls(ProjectFiles(*folders))
-        self._recorder = Recorder(calls, reports)
+        self._recorder = Recorder(calls, enough, reports)
         self._hooks: dict[str, Callable[[Any], None]] = {
             "threading": calls.follow_threads,
             "_pytest.config": lambda module: _wrap(module, "get_config", self._configure),
