@@ -51,7 +51,8 @@ class _PackageJson:
         self._code, self._files, self._packages, self._path = code, files, packages, path
         self._package = package = Package(folder_of(path), files.json(path))
         self._all_importers = importers
-        self._sources = [each for each in code.paths if self._has(each) and each.endswith((*CODE, *COMPONENTS))]
+        self._own_files = list(filter(self._has, code.snapshot.ordered))
+        self._sources = [each for each in self._own_files if each.endswith((*CODE, *COMPONENTS))]
         self._metadata = cache(self._read_metadata)
         around = [each for each in packages.above(package.folder) if each.folder != package.folder]
         around += dict.fromkeys([package, *map(packages.owner, self._sources)])
@@ -90,7 +91,7 @@ class _PackageJson:
     def _is_named(self, name: str, dead_importers: tuple[str, ...]) -> bool:
         mentions, metadata = self._mentions, self._metadata(name)
         endings = _IMPLIED.get(name, (f".{name}",))
-        if any(path.endswith(endings) for path in filter(self._has, self._code.snapshot.paths)):
+        if any(path.endswith(endings) for path in self._own_files):
             return True
         scope, _, bare = name.removeprefix("@").rpartition("/")
         if scope == "types":
