@@ -204,3 +204,8 @@ def test_an_alias_for_an_installed_package_reaches_nothing_of_ours():
 
 def test_escapes_in_a_specifier_are_decoded():
     assert resolved(r"./caf\u00e9\x2d\u{61}", ["src/café-a.ts"]) == ["src/café-a.ts"]
+
+
+def test_an_import_reaches_the_variants_that_module_suffixes_name():
+    files = {"tsconfig.json": tsconfig(moduleSuffixes=["_blue", ""]), "src/a.ts": VALUE, "src/a_blue.ts": VALUE}
+    assert resolved("./a", files) == ["src/a.ts", "src/a_blue.ts"]

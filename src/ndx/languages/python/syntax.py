@@ -121,12 +121,6 @@ def assignment(statement: Node) -> tuple[list[Node], Node | None]:
     return found, node
 
 
-def is_augmented(statement: Node) -> bool:
-    """`hooks += [mine]` fills the list that the name stands for, whoever owns it."""
-    first = statement.child(0)
-    return first is not None and first.type == "augmented_assignment"
-
-
 def alias_name(statement: Node) -> str:
     """The name in `type Name = ...`. Empty for `type(x).y = 1`, which the grammar mistakes for one."""
     found = re.match(r"type\s+(\w+)", text_of(statement)) if statement.type == "type_alias_statement" else None

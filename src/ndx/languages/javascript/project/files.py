@@ -85,11 +85,6 @@ class Files:
             found.update(list(takewhile(lambda above: above not in found, self.upwards(folder))))
         return frozenset(found)
 
-    @cached_property
-    def stems_with_two_endings(self) -> frozenset[str]:
-        """`src/button` for `src/button.ios.js`."""
-        return frozenset(path.rsplit(".", 2)[0] for path in (*self._readable, *self.snapshot.skipped))
-
     def text(self, path: str) -> str:
         if path in self._readable:
             return self.snapshot.text(path)

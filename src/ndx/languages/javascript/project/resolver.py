@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 
 from msgspec import Struct
 
@@ -228,10 +228,30 @@ class Resolver:
         return tuple(dict.fromkeys(filter(None, found)))
 
     def _variants(self, path: str) -> list[str]:
-        if path not in self._files.stems_with_two_endings:
+        if path not in self._stems_with_variants:
             return []
-        names = (f"{path}.{platform}{each}" for platform in PLATFORMS for each in (".js", ".jsx", ".ts", ".tsx"))
+        names = (f"{path}{suffix}{each}" for suffix in self._suffixes for each in (".js", ".jsx", ".ts", ".tsx"))
         return [name for name in names if name in self._files]
+
+    def shared_stem(self, path: str) -> str:
+        """What imports call this file and its variants: `src/button` for `src/button.ios.tsx`."""
+        base = stem(path)
+        return next((base.removesuffix(each) for each in self._suffixes if base.endswith(each)), base)
+
+    @cached_property
+    def _suffixes(self) -> tuple[str, ...]:
+        configs = (
+            path for path in self._files.ending_in(".json") if name_of(path).startswith(("tsconfig", "jsconfig"))
+        )
+        options = (table(self._files.json(path).get("compilerOptions")) for path in configs)
+        listed = [suffix for each in options for suffix in strings(each.get("moduleSuffixes")) if suffix]
+        return tuple(dict.fromkeys([*listed, *(f".{platform}" for platform in PLATFORMS)]))
+
+    @cached_property
+    def _stems_with_variants(self) -> set[str]:
+        snapshot, endings = self._files.snapshot, tuple(suffix + each for suffix in self._suffixes for each in CODE)
+        paths = (*snapshot.paths, *snapshot.surroundings, *snapshot.skipped)
+        return {self.shared_stem(path) for path in paths if path.endswith(endings)}
 
     def _as_folder(self, path: str, typed: bool) -> tuple[str, ...]:
         if (manifest := join(path, "package.json")) in self._files:
