@@ -52,6 +52,7 @@ def test_a_package_is_used_without_an_import(tmp_path, files):
     ("files", "doubt"),
     [
         (node_project("spare", {"bin": "a.js"}), "has a command"),
+        (node_project("spare", host={"dependencies": {"spare": "1"}}), "`host` needs it too"),
         (node_project("host-plugin-spare"), "may load it"),
         (node_project("spare") | {"node_modules/host/package.json": ""}, "`host` is not installed"),
         (node_project("spare") | {"main.js": "require('host'); require(process.argv[2])"}, "at run time"),

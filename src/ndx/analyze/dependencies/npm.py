@@ -7,7 +7,14 @@ from collections.abc import Container, Iterator, Mapping
 from functools import cache, cached_property
 
 from ndx.analyze.dependencies.mentions import Mentions
-from ndx.analyze.dependencies.unused import HAS_COMMAND, LOADED_BY_NAME, NOT_INSTALLED, UnusedPackage, with_requirements
+from ndx.analyze.dependencies.unused import (
+    HAS_COMMAND,
+    LOADED_BY_NAME,
+    NEEDED_TOO,
+    NOT_INSTALLED,
+    UnusedPackage,
+    with_requirements,
+)
 from ndx.languages.codebase import Codebase
 from ndx.languages.javascript.builtins import NODE_MODULES
 from ndx.languages.javascript.endings import CODE, COMPONENTS, TYPESCRIPT
@@ -140,6 +147,8 @@ class _PackageJson:
             return f"`{tool}` may load it by itself"
         if name.startswith("@types/") and name.removeprefix("@types/") not in idle:
             return "it may declare global types"
+        if host := next((each for each in used if name in (self._metadata(each) or Metadata()).requires), ""):
+            return NEEDED_TOO.format(host)
         if metadata.requires and (missing := sorted(self._undeclared - with_requirements(used, self._metadata))):
             return f"`{missing[0]}` is imported but not listed, and may be installed through it"
         loaders = (path for path in self._sources if self._loads_any(path))

@@ -7,7 +7,14 @@ from collections.abc import Container, Iterator
 from functools import cached_property
 
 from ndx.analyze.dependencies.mentions import Mentions
-from ndx.analyze.dependencies.unused import HAS_COMMAND, LOADED_BY_NAME, NOT_INSTALLED, UnusedPackage, with_requirements
+from ndx.analyze.dependencies.unused import (
+    HAS_COMMAND,
+    LOADED_BY_NAME,
+    NEEDED_TOO,
+    NOT_INSTALLED,
+    UnusedPackage,
+    with_requirements,
+)
 from ndx.languages.codebase import Codebase
 from ndx.languages.python.requirements import normalized, requirement_lists, requirement_name
 from ndx.model.packages import Metadata
@@ -133,7 +140,7 @@ class _Pyproject:
         if not metadata.modules or "[" in self._written[name]:
             return "it may be there for what it installs"
         if host := next((each for each in used if name in self._installed_with({each})), ""):
-            return f"`{host}` needs it too, and the entry may be there to fix its version"
+            return NEEDED_TOO.format(host)
         facts = self._code.facts
         loaders = (
             path for path in self._sources if any(each.computed and not each.specifier for each in facts[path].imports)

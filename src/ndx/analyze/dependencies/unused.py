@@ -7,6 +7,7 @@ from ndx.model.packages import Metadata
 
 NOT_INSTALLED = "`{}` is not installed, so it is not known which commands it has and which packages it loads"
 HAS_COMMAND = "it has a command, `{}`, which somebody may run by hand"
+NEEDED_TOO = "`{}` needs it too, and the entry may be there to fix its version or its place"
 LOADED_BY_NAME = "`{}` imports a module whose name is only known at run time"
 
 
