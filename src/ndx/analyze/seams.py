@@ -20,11 +20,11 @@ class Seam(NamedTuple):
     lines: int
 
 
-@lru_cache(maxsize=1024)
-def best_seam(facts: Facts, immovable: frozenset[str], changed_lines: int) -> Seam | None:
+@lru_cache(maxsize=256)
+def best_seam(facts: Facts, changed_lines: int) -> Seam | None:
     """The largest that one patch can move; failing that, the smallest of the rest. None is over half the file."""
     fewest = max(SMALLEST_SEAM, facts.lines * SMALLEST_SHARE)
-    seams = [seam for seam in _Layout(facts, immovable).seams() if seam.lines >= fewest]
+    seams = [seam for seam in _Layout(facts).seams() if seam.lines >= fewest]
     movable = [seam for seam in seams if seam.lines <= changed_lines - _ROOM_FOR_IMPORTS]
     if movable:
         return max(movable, key=lambda seam: seam.lines)
@@ -34,11 +34,11 @@ def best_seam(facts: Facts, immovable: frozenset[str], changed_lines: int) -> Se
 class _Layout:
     """Who needs whom among a file's definitions. A name in a string counts too, which only makes a seam safer."""
 
-    def __init__(self, facts: Facts, immovable: frozenset[str]) -> None:
+    def __init__(self, facts: Facts) -> None:
         definitions, self.most_lines = facts.definitions, facts.lines // 2
         self.heads = dict.fromkeys(each.name for each in definitions if each.kind in ("function", "class"))
         self.order = {each.name: position for position, each in enumerate(definitions)}
-        self.immovable = set(immovable)
+        self.immovable = {each.name for each in definitions if each.kind == "variable" and not each.plain}
         self.lines: defaultdict[str, int] = defaultdict(int)
         self.needs: defaultdict[str, set[str]] = defaultdict(set)
         self.users: defaultdict[str, set[str]] = defaultdict(set)

@@ -3,10 +3,16 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache, cached_property
+from importlib import import_module
 
 from ndx.index.names import Names
 from ndx.languages.codebase import Codebase
 from ndx.model.patch import Symbol
+
+_PLAIN_MODULES = frozenset(
+    {"argparse", "builtins", "collections", "collections.abc", "configparser", "contextlib", "datetime", "json"}
+    | {"logging", "pathlib", "queue", "string", "threading"}
+)
 
 
 class Hierarchy:
@@ -21,6 +27,20 @@ class Hierarchy:
     def outside_bases(self, symbol: Symbol) -> list[str]:
         """As written: the bases that are no classes of the project."""
         return self._bases(symbol)[1]
+
+    def standard_class(self, path: str, base: str) -> type | None:
+        """The base as ndx's own Python has it, if it is one that calls no method by a computed name."""
+        head, *members = base.split(".")
+        file = self._names.of(path)
+        binding = next(iter(file.imports.get(head, ())), None)
+        module = binding.specifier if binding else "builtins"
+        if file.exports is not None or module not in _PLAIN_MODULES:
+            return None
+        is_dotted = binding and not binding.name and "." in binding.local
+        found: object = import_module(module.partition(".")[0] if is_dotted else module)
+        for name in filter(None, [binding.name if binding else head, *members]):
+            found = getattr(found, name, None)
+        return found if isinstance(found, type) else None
 
     def _family(self, symbol: Symbol) -> list[Symbol]:
         """The classes whose code can run on an instance that has this class's members, itself first."""

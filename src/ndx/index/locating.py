@@ -132,7 +132,6 @@ def is_handed_over(edge: Edge) -> bool:
     return edge.via.dynamic and not edge.via.local
 
 
-def named_strings(usage: Usage) -> Iterator[str]:
+def named_strings(usage: Usage) -> list[str]:
     """Those that could be a path or a dotted name, also inside a sentence."""
-    yield from usage.strings
-    yield from (word for word in usage.text.split() if "." in word.strip("."))
+    return [*usage.strings, *[word for word in usage.text.split() if "." in word.strip(".")]]

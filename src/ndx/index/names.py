@@ -123,7 +123,8 @@ class Names:
         if exports is None:
             submodule = self._code.survey(path).submodule(path, name)
             found = self._inside(path, name, seen) + self._starred(path, name, seen)
-            return found + ([Target(Symbol(submodule, ""))] if submodule else [])
+            is_hidden = any(each.symbol == Symbol(submodule or "", name) for each in found)  # by a name from itself
+            return found + ([Target(Symbol(submodule, ""))] if submodule and not is_hidden else [])
         if name in exports:
             return _via(export_of(path, name), self._inside(path, exports[name], seen))
         if starred := self._starred(path, name, seen):

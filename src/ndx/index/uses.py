@@ -25,9 +25,12 @@ class FileUses:
 
     def in_code(self, dotted_names: str) -> list[Target]:
         """A module with no members read from it is held whole."""
+        return [target for _, found in self.resolved(dotted_names.split()) for target in found]
+
+    def resolved(self, names: list[str]) -> list[tuple[str, list[Target]]]:
+        """Those that the file binds, each with what it stands for."""
         heads, takes_any, resolve = self._heads, self._takes_any, self._resolve
-        bound = [name for name in dotted_names.split() if takes_any or name.partition(".")[0] in heads]
-        return [target for name in bound for target in resolve(name)]
+        return [(name, resolve(name)) for name in names if takes_any or name.partition(".")[0] in heads]
 
     def in_string(self, string: str) -> Iterator[Target]:
         """What it names as a path or as the dotted name of a module."""

@@ -39,6 +39,8 @@ DISPATCH = "\n    def __call__(self, name): return getattr(self, {})()"
         ("refund", f"@abstractmethod\n    {METHOD}", {"head": "from abc import abstractmethod"}, LIVE),
         ("refund", METHOD, {"head": "from typing import Protocol\nclass P(Protocol):\n    " + METHOD}, LIVE),
         ("refund", METHOD, {"receipt.html": "{{ till.refund }}"}, LIVE),
+        ("refund", METHOD, {"head": "import threading", "base": "threading.Thread"}, "inherits from"),
+        ("run", "def run(self): pass", {"head": "from threading import Thread", "base": "Thread"}, LIVE),
         ("write", "def write(self, text): pass", {}, LIVE),
         ("colour", "colour: str = ''", {"head": "from dataclasses import dataclass\n@dataclass"}, LIVE),
         ("refund", METHOD, LIBRARY, LIVE),
@@ -63,7 +65,7 @@ def test_a_method_that_only_dead_ones_call_is_dead_with_what_it_uses():
     [
         ("export class A { used() {} private spare() {} }", "new A().used()", ""),
         ("export class A { used() {} #spare() {} }", "new A().used()", ""),
-        ("export class A { used(k) { this[k](); } private spare() {} }", "new A().used()", LIVE),
+        ("export class A { used(k) { this[k](); } private spare() {} }", "new A().used()", "by a computed name"),
         ("export class A { used() {} spare() {} }", "window.a = new A().used()", "host"),
         ("export enum A { used, spare }", "const a: A = A.used", "it is data"),
         ("export enum A { used, spare }", "Object.keys(A)", LIVE),

@@ -51,7 +51,8 @@ class DefinitionJudge:
             return True  # the fallback of an import
         if not self._is_reachable_from_outside(symbol):
             return False
-        if any(self._files.mention(holder).purpose == "run" for holder, _ in self._bindings(symbol)):
+        holders = [holder for holder, _ in self._bindings(symbol) if not name.startswith("_")]
+        if any(self._files.mention(holder).purpose == "run" for holder in holders):
             return True
         outside, names = OutsideFiles.of(self._code), self._names_of(symbol)
         heard = [outside.config_words, outside.doc_words, self._heard.imported]
@@ -62,7 +63,7 @@ class DefinitionJudge:
     def is_kept(self, symbol: Symbol) -> bool:
         if self.mark(symbol) == "keep" or is_compile_time_check(self._reach, symbol):
             return True
-        if self._shape(symbol) and (self._reader(symbol.path) or symbol.path in self._reach.maybe_escaped):
+        if self._shape(symbol) and (self._reader(symbol.path) or symbol.path in self._reach.frame_callers):
             return True
         if self._namesakes[symbol.name] >= FEWEST and symbol.name != "default" and self._may_be_loaded(symbol.path):
             return True  # what a loader calls in each module, such as `setup`
@@ -108,7 +109,7 @@ class DefinitionJudge:
         """Those that would need the name to be exported."""
         path, name = symbol
         for holder, _ in self._bindings(symbol):
-            if (mention := self._files.mention(holder)).purpose == "cited":
+            if (mention := self._files.mention(holder)).purpose in ("run", "cited") and mention.holder:
                 yield f"`{mention.holder}` names its file"
             if doubt := self._reach.maybe_escaped.get(holder):
                 yield doubt

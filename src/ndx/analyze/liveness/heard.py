@@ -2,29 +2,29 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 
 from ndx.model.facts import SELF, Usage
 from ndx.model.patch import Symbol
 
 _ATTRIBUTE = re.compile(r"\.([^. ]+)")
 _FRAGMENT = re.compile(r"[\w$*.-]*[^\W_][\w$*.-]*")
+_SEPARATORS = str.maketrans("./:*-@#~", " " * 8)
 _TELLING = 3  # fixed characters; a fragment with fewer fits too much to be taken for a use
 
 
 class Heard:
+    """Texts are put aside as they come, and split in bulk when someone asks."""
+
     def __init__(self) -> None:
-        self.attributes: set[str] = set()  # read from any value, so they may mean any member of that name
         self.strings: set[str] = set()  # whole strings that look like names or paths
         self.imported: set[str] = set()  # names that are taken from a module that we could not find
+        self.computed: dict[Symbol, str] = {}  # classes whose members are read by computed name, each with a file
         self.computed_on_any: set[str] = set()  # the files that read members of any value by computed name
-        self.computed: dict[
-            Symbol, str
-        ] = {}  # classes whose members are read by computed name, each with a file that does
         # Strings with a computed part, each with the classes in which it picks a member.
         self._fragments: dict[str, set[Symbol | None]] = defaultdict(set)
         self._by_first_letter: dict[str, list[str]] = defaultdict(list)
-        self._code, self._text = _Words(), _Words()
+        self._code, self._text, self._attributes = _Words(_split), _Words(_split), _Words(_ATTRIBUTE.findall)
 
     @property
     def words(self) -> Set[str]:
@@ -36,19 +36,23 @@ class Heard:
         """Of strings of any kind."""
         return self._text.all()
 
-    def add(self, usage: Usage, bare_names_too: bool, own_class: Symbol | None) -> None:
-        self._code.add(usage.names)
-        self.attributes.update(
-            usage.names.replace(".", " ").split() if bare_names_too else _ATTRIBUTE.findall(usage.names)
-        )
+    @property
+    def attributes(self) -> Set[str]:
+        """Read from any value, so they may mean any member of that name."""
+        return self._attributes.all()
+
+    def add(self, usage: Usage, bare_names_too: bool, own_class: Symbol) -> None:
+        self._code.texts.append(usage.names)
+        self._attributes.texts.append("." + usage.names.replace(" ", " .") if bare_names_too else usage.names)
         if usage.strings or usage.text or usage.mocks:
-            text = " ".join([usage.text, *usage.strings, *usage.mocks])
-            self._text.add(text)
-            self.attributes.update(_ATTRIBUTE.findall(text), usage.strings)
+            text = " .".join([usage.text, *usage.strings, *usage.mocks])
+            self._text.texts.append(text)
+            self._attributes.texts.append(text)
+            scope = own_class if SELF in usage.computed else None
+            for string in usage.strings if scope else set(usage.strings) - self.strings:
+                if "*" in string or string[-1] == "_" or string[0] == "_":
+                    self._add_fragment(string, scope)
             self.strings.update(usage.strings)
-            for string in usage.strings:
-                if "*" in string or string.endswith("_") or string.startswith("_"):
-                    self._add_fragment(string, own_class if SELF in usage.computed else None)
 
     def _add_fragment(self, string: str, scope: Symbol | None) -> None:
         if "*" not in string:
@@ -84,20 +88,18 @@ def fits_fragment(name: str, fragment: str) -> bool:
     return name.startswith(first) and name.endswith(last) and all(piece in name for piece in middle)
 
 
+def _split(text: str) -> list[str]:
+    return text.translate(_SEPARATORS).split()
+
+
 class _Words:
-    """Split only when someone asks, since in a library nearly everything is live and nobody does."""
-
-    _SEPARATORS = str.maketrans("./:*-@#~", " " * 8)
-
-    def __init__(self) -> None:
+    def __init__(self, split: Callable[[str], list[str]]) -> None:
+        self.texts: list[str] = []
         self._words: set[str] = set()
-        self._texts: list[str] = []
-
-    def add(self, text: str) -> None:
-        self._texts.append(text)
+        self._split = split
 
     def all(self) -> Set[str]:
-        if self._texts:
-            self._words.update(" ".join(self._texts).translate(self._SEPARATORS).split())
-            self._texts.clear()
+        if self.texts:
+            self._words.update(self._split(" ".join(self.texts)))
+            self.texts.clear()
         return self._words

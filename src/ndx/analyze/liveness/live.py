@@ -26,6 +26,7 @@ class Live:
         self.heard = Heard()
         self.cause: Symbol | str = ""  # of what is reached next: the code being read, or why it is a root
         self.causes: dict[Symbol, Symbol | str] = {}
+        self.frame_callers: set[str] = set()  # files that call code which reads its caller's names
         self.named_files: set[str] = set()  # by a string in code that may read them as text
         self.todo: deque[Symbol] = deque()  # live, but not read yet
         self._kept: set[Symbol] = set()

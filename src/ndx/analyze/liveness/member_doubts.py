@@ -1,5 +1,6 @@
 """What could still use a member whose name no live code reads."""
 
+import re
 from collections.abc import Collection, Iterator
 from functools import cache
 
@@ -12,6 +13,9 @@ from ndx.model.facts import Member
 from ndx.model.patch import Symbol
 from ndx.safety.purity import effect_of
 
+_EMPTY_BASE = re.compile(
+    r"(^|\.)(object|ABC|Generic|NamedTuple|dict|list|set|tuple|str|\w*(Enum|Flag|Error|Exception))$"
+)
 # These call nothing else on the objects that they are handed.
 _UNINQUISITIVE = words(
     "__future__ abc argparse base64 bisect collections contextlib copy csv dataclasses datetime decimal enum "
@@ -50,8 +54,8 @@ class MemberDoubts:
 
     def _about_class(self, family: list[Symbol], member: Member) -> Iterator[str]:
         path, is_python = family[0].path, self._code.facts[family[0].path].exports is None
-        known = (base for each in family for base in self._index.classes.outside_bases(each))
-        if base := next((base for base in known if self._index.frameworks.knows_base(path, base)), ""):
+        bases = (base for each in family for base in self._index.classes.outside_bases(each))
+        if base := next((base for base in bases if not _EMPTY_BASE.search(base)), ""):
             yield f"its class inherits from `{base}`, which could use it"
         if readers := self._heard.computed_on_any & self._who_could_read(family, member, is_python):
             yield f"`{min(readers)}` reads members by a computed name"

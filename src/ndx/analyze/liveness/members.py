@@ -1,6 +1,5 @@
 """The ways in which a member is used without anything reading its name."""
 
-import builtins
 from collections import Counter, defaultdict
 from functools import cached_property
 
@@ -131,7 +130,10 @@ class MemberJudge:
         family, is_data = self._family(owner), member.kind in ("field", "constant")
         for relative in family:
             for base in self._index.classes.outside_bases(relative):
-                is_open = is_data or not _is_plain(base) or hasattr(getattr(builtins, base, None), member.name)
+                known = self._index.classes.standard_class(relative.path, base)
+                is_open = is_data or (
+                    hasattr(known, member.name) if known else base.rpartition(".")[2] not in _PLAIN_BASES
+                )
                 if is_open and not self._index.frameworks.knows_base(relative.path, base):
                     return True
         definitions = ((each.path, definition) for each in family for definition in self._code.definitions(each))
@@ -140,7 +142,10 @@ class MemberJudge:
         )
 
     def _is_found_by_framework(self, path: str) -> bool:
-        return path in self._index.entry_points and not self._code.facts[path].runs_as_program
+        """Or by whatever takes the exports of a JavaScript file from where we cannot see."""
+        facts = self._code.facts[path]
+        is_taken = path in self._index.entry_points or (bool(facts.exports) and path in self._reach.offered)
+        return is_taken and not facts.runs_as_program
 
     def _dispatcher(self, owner: Symbol) -> str:
         return next(filter(None, map(self._heard.computed.get, self._family(owner))), "")
@@ -155,12 +160,8 @@ class MemberJudge:
         unreferenced = self._unreferenced[owner]
         if member.kind in ("field", "constant") or conventional_shape(member.name, alike, unreferenced):
             return True
-        return len(unreferenced.intersection(alike)) * 2 >= len(alike)
+        return not member.private and len(unreferenced.intersection(alike)) * 2 >= len(alike)
 
 
 def _owner(symbol: Symbol) -> Symbol:
     return Symbol(symbol.path, symbol.name.partition(".")[0])
-
-
-def _is_plain(base: str) -> bool:
-    return base.rpartition(".")[2] in _PLAIN_BASES or isinstance(getattr(builtins, base, None), type)

@@ -1,6 +1,7 @@
 """What follows from a piece of code being live."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -16,7 +17,8 @@ _CODE_PATH = re.compile(r"^\.\.?/|\.(py|[cm]?[jt]sx?|vue|svelte)$")
 class Reader:
     def __init__(self, live: Live) -> None:
         self._live, self._index, self._code = live, live.index, live.code
-        self._strings: set[tuple[str, str]] = set()
+        self._followed: dict[str, set[str]] = defaultdict(set)  # dotted names, by file
+        self._strings: dict[str, set[str]] = defaultdict(set)  # by file; Python's mean the same everywhere
 
     @cached_property
     def _frame_readers(self) -> set[Symbol]:
@@ -27,22 +29,35 @@ class Reader:
         owner = Symbol(path, usage.owner.partition(".")[0])
         # The body of a Python class names its members with nothing in front.
         is_class_body = "." not in usage.owner and bool(self._index.members(owner))
-        live.heard.add(usage, bare_names_too=is_class_body or not is_python, own_class=owner)
-        targets = uses.in_code(usage.names)
-        live.follow([each for each in targets if each.symbol.name or each.members])
-        for module in [each for each in targets if not each.symbol.name and not each.members]:
-            self._hold(path, usage, module)
+        live.heard.add(usage, is_class_body or not is_python, owner)
+        if targets := self._new_targets(path, usage):
+            live.follow([each for each in targets if each.symbol.name or each.members])
+            for module in [each for each in targets if not each.symbol.name and not each.members]:
+                self._hold(path, usage, module)
+            if is_python and not self._frame_readers.isdisjoint([each.symbol for each in targets]):
+                self._hand_over(path, usage)
         if whose := uses.namespace(usage):
             live.keep(Symbol(path, ""))
             live.escape(path)
             if whose == "caller":
                 self._doubt_callers(owner)
-        if is_python and not self._frame_readers.isdisjoint([each.symbol for each in targets]):
-            self._hand_over(path, usage, targets)
         for receiver in usage.computed:
             self._read_computed(owner, receiver)
         if usage.strings or usage.text or usage.mocks:
             self._read_strings(path, usage, is_python)
+
+    def _new_targets(self, path: str, usage: Usage) -> list[Target]:
+        """A file's definitions name much the same things, and once is enough for most."""
+        uses, done = self._index.uses(path), self._followed[path]
+        names = [name for name in usage.names.split() if name not in done]
+        done.update(names)
+        done.discard(usage.owner)  # a definition has its own name, also when nothing uses it
+        targets = []
+        for name, found in uses.resolved(names):
+            targets += found
+            if any(each.symbol in self._frame_readers or not (each.symbol.name or each.members) for each in found):
+                done.discard(name)  # what follows from these depends on the code around them
+        return targets
 
     def _hold(self, path: str, usage: Usage, module: Target) -> None:
         name = module.through[0].name if module.through else ""
@@ -61,11 +76,12 @@ class Reader:
             self._live.maybe_escaped.setdefault(path, doubt)
             callers += {edge.source for edge in self._code.importers(path)}.difference(callers)
 
-    def _hand_over(self, path: str, usage: Usage, targets: list[Target]) -> None:
+    def _hand_over(self, path: str, usage: Usage) -> None:
         """The code calls something that reads the module of its caller, or of what it is given."""
+        self._live.frame_callers.add(path)
         if not usage.owner:
             self._live.escape(path)
-        for target in targets:
+        for target in self._index.uses(path).in_code(usage.names):
             doubt = f"`{path}` may hand one of its neighbours to code that reads their module"
             self._live.maybe_escaped.setdefault(target.symbol.path, doubt)
 
@@ -87,13 +103,14 @@ class Reader:
         for string in usage.mocks:
             for target in uses.in_string(string):
                 self._live.use(target.symbol)
-        for string in named_strings(usage):
-            if (key := ("" if is_python else path, string)) not in self._strings:
-                self._strings.add(key)
-                for other in self._fitting(string) if "*" in string else ():
-                    self._live.maybe_escaped.setdefault(other, f"its file fits the string `{string}`")
-                for target in uses.in_string(string):
-                    self._follow_string(path, string, target)
+        done = self._strings["" if is_python else path]
+        fresh = [string for string in named_strings(usage) if string not in done]
+        done.update(fresh)
+        for string in fresh:
+            for other in self._fitting(string) if "*" in string else ():
+                self._live.maybe_escaped.setdefault(other, f"its file fits the string `{string}`")
+            for target in uses.in_string(string):
+                self._follow_string(path, string, target)
 
     def _follow_string(self, path: str, string: str, target: Target) -> None:
         live, named = self._live, target.symbol.path

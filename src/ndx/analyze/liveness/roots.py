@@ -48,6 +48,9 @@ def _plant(reach: Reach, path: str, is_suspect: bool) -> None:
     elif facts.ambient:
         if all(code.facts[other].ambient for other in code.survey(path).companions(path)):
             reach.keep(Symbol(path, ""))  # any other stub lives and dies with the file that it describes
+    elif _has_only_a_demo(reach, path):
+        reach.load(path)
+        reach.maybe_escaped.setdefault(path, "its file can also be run as a program")
     elif path in index.entry_points or facts.runs_as_program or code.role(path) == "script":
         reach.offer(path)
     if index.is_public(Symbol(path, "")):
@@ -55,6 +58,13 @@ def _plant(reach: Reach, path: str, is_suspect: bool) -> None:
         reach.offer(path, index.public_names(path) if facts.exports is None else None)
     if linked and not linked.isdisjoint((path, *folders_above(path))):
         reach.escape(path)
+
+
+def _has_only_a_demo(reach: Reach, path: str) -> bool:
+    """A main guard in a module that the product imports does not make an entry point of all its names."""
+    code = reach.code
+    is_guarded = reach.index.entry_points.get(path) == "runs as a program" and code.role(path) == "source"
+    return is_guarded and any(code.role(edge.source) == "source" for edge in code.importers(path))
 
 
 def is_test(reach: Reach, path: str) -> bool:

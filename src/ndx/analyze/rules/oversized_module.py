@@ -7,7 +7,6 @@ from ndx.analyze.wording import counted
 from ndx.languages.codebase import Codebase
 from ndx.model.findings import Finding, Location
 from ndx.model.patch import Symbol
-from ndx.safety.purity import effect_of
 
 MAX_LINES = 1000
 
@@ -41,7 +40,7 @@ class OversizedModule(Rule):
         for path in project.sound:
             if is_too_long(code, path) and code.role(path) == "source" and not code.facts[path].ambient:
                 facts = code.facts[path]
-                if seam := best_seam(facts, _immovable(code, path), code.config.limits.changed_lines):
+                if seam := best_seam(facts, code.config.limits.changed_lines):
                     yield self._report(project, path, seam)
 
     def _report(self, project: Project, path: str, seam: Seam) -> Finding:
@@ -62,8 +61,3 @@ class OversizedModule(Rule):
 
 def is_too_long(code: Codebase, path: str) -> bool:
     return code.facts[path].lines > (code.config.rule(OversizedModule.name).max_lines or MAX_LINES)
-
-
-def _immovable(code: Codebase, path: str) -> frozenset[str]:
-    computed = (each.name for each in code.facts[path].definitions if each.kind == "variable" and not each.plain)
-    return frozenset(name for name in computed if effect_of(code, Symbol(path, name)))

@@ -22,7 +22,7 @@ from ndx.model.facts import DefinitionKind
 
 _COMPOUND = {"if_statement", "try_statement", "with_statement", "for_statement", "while_statement", "match_statement"}
 _CLAUSES = {"block", "elif_clause", "else_clause", "except_clause", "finally_clause", "case_clause"}
-_CALL = re.compile(rb"[\w\])]\(")
+_CALL = re.compile(rb"\b(?!(?:compile|TypeVar|NewType|namedtuple|object|frozenset|set|dict|list|tuple)\()\w+\(|[\])]\(")
 
 
 def flatten(statement: Node) -> Iterator[Node]:
@@ -55,7 +55,7 @@ def listed_by(statement: Node, text: bytes) -> list[str]:
 
 
 def is_plain(statement: Node, text: bytes) -> bool:
-    """Whether a definition has no decorator, and no call in its value."""
+    """Whether a definition has no decorator, and calls nothing but what makes a pattern, a type or a container."""
     if statement.type in FUNCTION_AND_CLASS:
         return True
     return statement.type != "decorated_definition" and not _CALL.search(text, *statement.byte_range)
