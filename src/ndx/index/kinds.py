@@ -44,7 +44,8 @@ def kind_of(code: Codebase, paths: Sequence[str]) -> WorkspaceKind:
 def _why_imported(code: Codebase, paths: Sequence[str], description: str) -> str:
     if code.facts[paths[0]].exports is not None:
         return ""  # its manifest has said all that can be imported
-    if found := _FOR_PROGRAMMERS.search(description):
+    is_a_command = re.search(r"(?i)\b(cli|command[- ]line)\b", description) and "librar" not in description
+    if not is_a_command and (found := _FOR_PROGRAMMERS.search(description)):
         return f'its description has the word "{found[0]}"'
     survey = code.survey(paths[0])
     names = {path: survey.spellings(path)[:1] for path in paths if code.role(path) == "source"}

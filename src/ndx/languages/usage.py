@@ -37,14 +37,16 @@ class Strings:
             if b" " in content or not _NAME_LIKE.fullmatch(name := _PLACEHOLDER.sub(b"*", content)):
                 return
         self._name_like[name] = None
-        is_tail, is_head = before.rstrip().endswith(b"+"), after.lstrip().startswith(b"+")
-        if is_tail or is_head:
+        if b"+" in before or b"+" in after:
+            is_tail, is_head = before.rstrip().endswith(b"+"), after.lstrip().startswith(b"+")
             self._name_like[b"*" * is_tail + name + b"*" * is_head] = None
 
     def add_mock(self, content: bytes) -> None:
         self._mocks[content] = None
 
     def usage(self, owner: str, names: str, computed: Iterable[str]) -> Usage:
+        if not (self._text or self._name_like or self._mocks):
+            return Usage(owner, names, computed=tuple(computed))
         text = b" ".join(self._text)
         if b"\\" in text:
             text += b" " + _ESCAPED_SPACE.sub(b" ", text)

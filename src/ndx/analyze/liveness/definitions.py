@@ -20,7 +20,7 @@ from ndx.safety.purity import effect_of
 from ndx.safety.reflection import reflector
 
 # A function of a package that gets no argument, or the module's name, has only the module to work on.
-_CALL_ON_THE_MODULE = re.compile(r"(?<![\w.])(?<!def )(\w+)((?:\.\w+)*)\((?:\s*(?:\)|\w+=)|[^()]*\b(__name__)\b)")
+_CALL_ON_THE_MODULE = re.compile(r"(?<![\w.@])(?<!def )(\w+)((?:\.\w+)*)\((?:\s*(?:\)|(\w+)=)|[^()]*\b(__name__)\b)")
 
 
 class DefinitionJudge:
@@ -63,7 +63,7 @@ class DefinitionJudge:
     def is_kept(self, symbol: Symbol) -> bool:
         if self.mark(symbol) == "keep" or is_compile_time_check(self._reach, symbol):
             return True
-        if self._shape(symbol) and (self._reader(symbol.path) or symbol.path in self._reach.frame_callers):
+        if self._shape(symbol) and (self._reader(symbol.path, True) or symbol.path in self._reach.frame_callers):
             return True
         if self._namesakes[symbol.name] >= FEWEST and symbol.name != "default" and self._may_be_loaded(symbol.path):
             return True  # what a loader calls in each module, such as `setup`
@@ -96,7 +96,7 @@ class DefinitionJudge:
             yield self._reach.maybe_escaped[path]
         if self._is_reachable_from_outside(symbol):
             yield from self.outside_doubts(symbol)
-            yield from filter(None, [self._reader(path)])
+            yield from filter(None, [self._reader(path, False)])
             if shape := self._shape(symbol):
                 yield f"most `{shape}` names in its file have no reference, so something may read them by that shape"
             is_class = "class" in self._kinds(symbol) or (name[:1].isupper() and not name.isupper())
@@ -113,7 +113,7 @@ class DefinitionJudge:
                 yield f"`{mention.holder}` names its file"
             if doubt := self._reach.maybe_escaped.get(holder):
                 yield doubt
-            if (loader := self._loaders.open_to.get(holder)) and not name.startswith("_"):
+            if loader := self._loaders.reader_of(holder, name):
                 yield f"`{loader}` imports modules by a computed name"
         if framework := self._index.frameworks.finder(path, "auto_imported"):
             yield f"{framework} imports such names by itself"
@@ -171,14 +171,19 @@ class DefinitionJudge:
         neighbours = self._index.names.of(symbol.path).defined
         return conventional_shape(symbol.name, neighbours, self._unreferenced.get(symbol.path, ()))
 
-    def _possible_reader(self, path: str) -> str:
+    def _possible_reader(self, path: str, with_options: bool) -> str:
         """A doubt about a call to another package that may read this module's names from its caller's frame."""
         file, survey = self._index.names.of(path), self._code.survey(path)
         foreign = {name: ways[0] for name, ways in file.imports.items() if not self._code.edge(path, ways[0])}
         text = self._code.snapshot.text(path) if file.exports is None and foreign else ""
-        for head, rest, own_name in _CALL_ON_THE_MODULE.findall(text):
+        for head, rest, option, own_name in _CALL_ON_THE_MODULE.findall(text):
             callee = f"{head}{rest}"
             is_function = callee.rpartition(".")[2].islower() or own_name
-            if head in foreign and is_function and not survey.is_standard(foreign[head].specifier):
+            if (
+                head in foreign
+                and is_function
+                and (with_options or not option)
+                and not survey.is_standard(foreign[head].specifier)
+            ):
                 return f"`{callee}` may read the names of the module that calls it"
         return ""

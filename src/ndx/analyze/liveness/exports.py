@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 
 from ndx.analyze.liveness.definitions import DefinitionJudge
 from ndx.analyze.liveness.reach import Reach
+from ndx.index.marks import mark_of
 from ndx.index.names import export_of
 from ndx.model.patch import Symbol
 from ndx.model.paths import name_of
@@ -28,7 +29,13 @@ def untaken_exports(
             behind = [step for each in targets for step in each.through[1:] if step.name.startswith("export ")]
             if not behind or behind[0] in taken or behind[0].path in reach.offered:
                 own = Symbol(path, inner)
-                found[Symbol(path, outer)] = next(judge.outside_doubts(own), "") or _declaration_doubt(reach, own)
+                lines = (each.line for each in code.facts[path].imports if each.local == inner)
+                marks = [judge.mark(own), *(mark_of(code, path, line, line) for line in lines)]
+                hint = "a comment says that something may still use it" if any(marks) else ""
+                if "keep" not in marks:
+                    found[Symbol(path, outer)] = (
+                        hint or next(judge.outside_doubts(own), "") or _declaration_doubt(reach, own)
+                    )
     return found
 
 

@@ -65,7 +65,12 @@ class Live:
             names = [name for name in names if facts.exports is not None or name[:1] != "_" or name in facts.listed]
         self.load(path)
         is_declared = self.code.facts[path].exports is not None
+        file = self.index.names.of(path)
+        own = file.defined - file.imports.keys() if not is_declared and not file.stars else ()
         for name in names:
+            if name in own:
+                self.use(Symbol(path, name))
+                continue
             for target in self.index.names.attribute(path, name):
                 if target.symbol.name or is_declared:
                     self.follow([target])

@@ -1,6 +1,7 @@
 """The imports that we could not follow, and the files that each of them could mean."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
@@ -9,10 +10,17 @@ from ndx.analyze.liveness.reach import Reach
 from ndx.model.facts import Import
 from ndx.model.paths import folder_of, is_under, name_of, stem
 
+# Any call of a loader but one that is a statement by itself, which only shows whether the module is there.
+_KEEPS_RESULT = re.compile(
+    r"(?m)^(?!\s*(importlib\.)?(import_module|__import__)\([^()]*\)\s*$|\s*(from|import) )"
+    r".*(import_|_module|run_path|Loader|exec\()"
+)
+
 
 class Loaders:
     def __init__(self, reach: Reach) -> None:
         self._reach, self._code = reach, reach.code
+        self._open_by: dict[str, list[str]] = defaultdict(list)
         self._seen: set[str] = set()
         self.open_to: dict[str, str] = {}  # files that an import of any name could load, each with the importer
 
@@ -22,10 +30,34 @@ class Loaders:
             self._seen.add(path)
             for other in self._code.survey(path).may_load(path):
                 self.open_to.setdefault(other, path)
+                self._open_by[other].append(path)
             resolved = self._reach.index.names.of(path).edges
             for binding in self._code.facts[path].imports:
                 if binding not in resolved and not binding.computed:
                     self._follow_unresolved(path, binding)
+
+    def reader_of(self, path: str, name: str) -> str:
+        """A file that could load this module by a computed name, and then get at this one of its names."""
+        heard, loaders = self._reach.heard, self._open_by.get(path, ())
+        if self._code.facts[path].exports is not None or name in heard.attributes:
+            return next(iter(loaders), "")
+        return next((each for each in loaders if not name.startswith("_") and self._opens_modules(each)), "")
+
+    def _opens_modules(self, loader: str) -> bool:
+        """Whether what it loads may come to code that reads names by computed key, or to another package."""
+        code, near = self._code, [loader]
+        if not _KEEPS_RESULT.search(code.snapshot.text(loader)):
+            return False
+        for path in near:
+            near += {edge.source for edge in code.importers(path)}.difference(near)
+        near += [
+            edge.target
+            for path in (loader, *(each.source for each in code.importers(loader)))
+            for edge in code.imports(path)
+        ]
+        outside = (each for each in code.facts[loader].imports if each.specifier and not code.edge(loader, each))
+        is_foreign = any(not code.survey(loader).is_standard(each.specifier) and not each.computed for each in outside)
+        return is_foreign or not self._reach.heard.computed_on_any.isdisjoint(near)
 
     def _follow_unresolved(self, path: str, binding: Import) -> None:
         """It protects the files that it could mean, and no others."""
@@ -40,7 +72,14 @@ class Loaders:
             self._reach.heard.imported.add(binding.name)
         # A relative one can only mean a file of that folder, such as a variant that the build picks.
         home = posixpath.normpath(posixpath.join(folder_of(path), folder_of(binding.specifier))).removeprefix(".")
-        for other in (*self._by_name.get(last, ()), *self._by_name.get(binding.name if is_missing else "", ())):
+        for other in (
+            *self._by_name.get(last, ()),
+            *self._by_name.get(binding.name if is_missing and not is_python else "", ()),
+        ):
+            if is_python and not f"/{other}".endswith(
+                tuple(f"/{binding.specifier.replace('.', '/')}{end}" for end in (".py", "/__init__.py"))
+            ):
+                continue
             is_near = not binding.specifier.startswith(".") or (not is_python and is_under(other, home))
             if is_near and code.language(other) is code.language(path) and other != path:
                 doubt = f"`{path}` imports `{binding.specifier}`, which could mean its file"

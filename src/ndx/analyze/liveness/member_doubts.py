@@ -60,7 +60,6 @@ class MemberDoubts:
         if readers := self._heard.computed_on_any & self._who_could_read(family, member, is_python):
             yield f"`{min(readers)}` reads members by a computed name"
         if not member.private:
-            yield from filter(None, [self._way_out(is_python)])
             if path in self._reach.escaped or path in self._reach.maybe_escaped:
                 yield "its module is handed around"
         elif is_python and not member.name.startswith("__") and any(map(self._index.is_public, family)):
@@ -69,11 +68,11 @@ class MemberDoubts:
             yield "a decorator or a metaclass may have its class in hand"
 
     def _who_could_read(self, family: list[Symbol], member: Member, is_python: bool) -> set[str]:
-        """Any file, if the name is public or could be put together. Otherwise those that deal with the class."""
+        """Any file, if the name could be put together. Otherwise those that deal with the class."""
         name, heard = member.name, self._heard
-        if not member.private or heard.part_of(name) or heard.fragment_for(name, least=1) or "_*" in heard.strings:
+        if heard.part_of(name) or heard.fragment_for(name, least=1) or (member.private and "_*" in heard.strings):
             return heard.computed_on_any
-        homes = {each.path for each in family} if is_python else set()
+        homes = {each.path for each in family} if is_python or not member.private else set()
         users = homes.union(edge.source for path in homes for edge in self._code.importers(path))
         return users.union(edge.target for path in users for edge in self._code.imports(path))
 
@@ -84,7 +83,12 @@ class MemberDoubts:
         has_call = any("(" in line for line in lines[member.line - 1 : member.end_line])
         return (member.kind == "object member" and is_typed) or (has_call and not is_function)
 
-    def _find_way_out(self, in_python: bool) -> str:
+    def could_be_handed_out(self, owner: Symbol, member: Member) -> bool:
+        is_named_in_use = not member.private and member.kind != "object member"
+        is_python = self._code.facts[owner.path].exports is None
+        return is_named_in_use and (bool(self._heard.computed_on_any) or self._way_out(is_python))
+
+    def _find_way_out(self, in_python: bool) -> bool:
         """Instances are not followed, so one could reach any package that the program imports, or its host."""
         code = self._code
         paths = [path for path in code.paths if (code.facts[path].exports is None) == in_python]
@@ -92,10 +96,7 @@ class MemberDoubts:
             for binding in code.facts[path].imports:
                 package = binding.specifier.removeprefix("node:").partition("/")[0].partition(".")[0]
                 if not code.edge(path, binding) and package not in _UNINQUISITIVE:
-                    return "code outside the project could be handed an instance, and use it"
+                    return True
         hosts = (path for path in paths if path in self._index.entry_points and code.facts[path].exports)
-        if any(hosts) or (
-            not in_python and not self._heard.words.isdisjoint(("window", "globalThis", "global", "Proxy"))
-        ):
-            return "the program's host could be handed an instance, and use it"
-        return ""
+        host_objects = () if in_python else ("window", "globalThis", "global", "Proxy")
+        return any(hosts) or not self._heard.words.isdisjoint(host_objects)

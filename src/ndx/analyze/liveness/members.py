@@ -106,6 +106,10 @@ class MemberJudge:
         owner = _owner(symbol)
         return next(self._doubts.about(owner, self._member(symbol), self._unreferenced[owner]), "")
 
+    def could_be_handed_out(self, symbol: Symbol) -> bool:
+        """Whether code outside the project could get an instance, and use this member."""
+        return self._doubts.could_be_handed_out(_owner(symbol), self._member(symbol))
+
     def _member(self, symbol: Symbol) -> Member:
         return next(each for each in self._index.members(_owner(symbol)) if each.full_name == symbol.name)
 

@@ -86,11 +86,19 @@ class Reader:
             self._live.maybe_escaped.setdefault(target.symbol.path, doubt)
 
     def _read_computed(self, owner: Symbol, receiver: str) -> None:
-        named = [each.symbol for each in self._index.uses(owner.path).in_code(receiver) if not each.members]
+        found = self._index.uses(owner.path).in_code(receiver)
+        named = [each.symbol for each in found if not each.members]
         classes = [each for each in ([owner] if receiver == SELF else named) if self._is_class(each)]
         self._live.heard.computed |= dict.fromkeys(classes, owner.path)
-        if not classes:
+        # A module is no instance, whether it is ours or not.
+        is_module = bool(found) and all(self._is_module(each) for each in found)
+        if not classes and not is_module:
             self._live.heard.computed_on_any.add(owner.path)
+
+    def _is_module(self, target: Target) -> bool:
+        path, name = target.symbol
+        bindings = self._index.names.of(path).imports.get(name, ())
+        return not target.members and (not name or (bool(bindings) and not any(each.name for each in bindings)))
 
     def _is_class(self, symbol: Symbol) -> bool:
         return bool(self._index.members(symbol)) or any(each.kind == "class" for each in self._code.definitions(symbol))

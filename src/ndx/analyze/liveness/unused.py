@@ -57,7 +57,8 @@ class _Search:
         self._loaders = Loaders(reach)
         self._files = FileJudge(reach, self._loaders)
         self._definitions = DefinitionJudge(reach, self._loaders, self._files)
-        self._judges: tuple[Judge, ...] = (self._files, self._definitions, MemberJudge(reach))
+        self._members = MemberJudge(reach)
+        self._judges: tuple[Judge, ...] = (self._files, self._definitions, self._members)
         self._doubts: dict[Symbol, str] = {}
 
     def run(self) -> Unused:
@@ -120,7 +121,9 @@ class _Search:
         self._add_doubts({symbol: doubt for symbol, doubt in own.items() if doubt})
         self._add_doubts(dict.fromkeys(tested, ONLY_TESTS))
         self._close(found)
-        undeclared = [symbol for symbol in found if symbol not in self._doubts and self._is_importable(symbol)]
+        left = [symbol for symbol in found if symbol not in self._doubts]
+        handed = {each for each in left if found[each] is self._members and self._members.could_be_handed_out(each)}
+        undeclared = [symbol for symbol in left if symbol in handed or self._is_importable(symbol)]
         self._add_doubts({each: USED_BY_DOUBTED if users.get(each) else UNDECLARED for each in undeclared})
         self._close(found)
 

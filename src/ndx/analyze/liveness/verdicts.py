@@ -6,7 +6,8 @@ from ndx.model.patch import Symbol
 
 # Each doubt is a clause about the code. An empty one means that it is certainly unused.
 ONLY_TESTS = "only tests use it"
-UNDECLARED = "the application is published, so other code could import it"
+# The one doubt that the history can end, by showing that the project itself once used the name.
+UNDECLARED = "code outside the project could use it"
 USED_BY_DOUBTED = "only code that is itself likely unused uses it"
 
 

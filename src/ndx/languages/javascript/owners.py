@@ -31,9 +31,9 @@ _LITERAL_START = re.compile(rb"""["'`]|/[/*]""")
 _MOCK = re.compile(rb"\b(?:\w*[mM]ock(?:Module)?|mock\.module)\s*(?:<[^(\n]*>)?\(\s*\Z")
 _SPY = re.compile(rb"""spyOn\(\s*[\w$.]+(,\s*["'])([\w$]+)["']""")
 _TYPE_IN_COMMENT = re.compile(rb"@\w+[ \t]*\{(?!@)[^\n]*\}")
-_CHAIN_LINK = re.compile(rb"(?:[?!]\.|\.\s)\s*")
-_OWN_KEY = re.compile(rb"\bthis\b(?!\s*[?!]?\.\s*(?!constructor\b)[\w$#])|\bsuper\s*\[")
-_ANY_KEY = re.compile(rb"[\w$)\].]\[\s*[^\]\d\s]|\bReflect\b|\bgetOwnProperty")
+_SPLIT_CHAIN = re.compile(rb"\.\s+")
+_OWN_KEY = re.compile(rb"this\b(?!\s*[?!]?\.\s*(?!constructor\b)[\w$#])|super\s*\[")
+_ANY_KEY = re.compile(rb"\[(?<=[\w$)\].]\[)\s*[^\]\d\s]|Reflect\b|getOwnProperty")
 # Statements such as `Card.displayName = "Card"` describe a component, and are part of it.
 DESCRIPTIONS = ("displayName", "propTypes", "defaultProps")
 _NEARBY = 40  # bytes
@@ -124,7 +124,9 @@ class Owners:
         code = bytes(self._code[slice(*span)]).replace(b"...", b" ").replace(b".bind(this)", b"")
         self._blank(*span)
         computed = [receiver for receiver, key in ((SELF, _OWN_KEY), ("", _ANY_KEY)) if key.search(code)]
-        return strings.usage(owner, dotted_names(_CHAIN_LINK.sub(b".", code)), computed)
+        return strings.usage(
+            owner, dotted_names(_SPLIT_CHAIN.sub(b".", code.replace(b"?.", b".").replace(b"!.", b"."))), computed
+        )
 
     def _read_members(self, declared: Declared) -> None:
         value = declared.value

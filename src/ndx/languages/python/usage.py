@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 from tree_sitter import Node
@@ -30,12 +31,12 @@ _PREFIX = re.compile(rb"(?<![\w\x80-\xff])[rRbBuUfFtT]{1,2}\Z")
 _INTERPOLATED = re.compile(rb"[{}][^{}]*(?=[{}])|\{[^{}]*")
 _EXAMPLE = re.compile(rb"(?m)^[ \t]*(?:>>>|\.\.\.) (.*)")
 _MOCK = re.compile(rb"(?:\bpatch|monkeypatch\.(?:set|del)attr)\(\s*\Z")
-_DEFINED = re.compile(rb"def [\w\x80-\xff]+")
 _SPLIT_CHAIN = re.compile(rb"\.[\s\\]+")
 # A literal key is a fixed name, just as an attribute is.
 FIXED_NAME = re.compile(
     rb"""(getattr|hasattr|setattr|delattr|\.object)\(\s*((?:[^,()"'#]|\([^()"'#]*\))++),\s*["'](\w+)["'](?=\s*[,)])"""
 )
+_KEY = re.compile(rb"""getattr\((?!self\b|cls\b)(?=(?:[^,()"'#]|\([^()"'#]*\))++,\s*(?:f?["']\w{3}|(\w+)\s*[,)]))""")
 # These look one fixed name up, or put a module in, or ask whether one is there.
 _FIXED_KEY = re.compile(
     rb"""(?:sys\.modules|\.f_globals)(?=(?:\[|\.get\(|\.pop\()["'][\w.]+["'][\]),])"""
@@ -46,7 +47,7 @@ _READS_MEMBERS = re.compile(
     rb"\b(?:(?:getattr|getattr_static|getmembers\w*|attrgetter|methodcaller)\b\(?|(?:vars|dir)\((?!\)))"
     rb"\s*((?:type\()?[\w.]*)|(?<![\w.])([\w.]*)\.__(?:dict|getattribute)__"
 )
-_MAY_READ_MEMBERS = re.compile(r"getattr|getmembers|attrgetter|methodcaller|__dict__|vars\b|dir\b")
+_MAY_READ_MEMBERS = (b"getattr", b"getmembers", b"attrgetter", b"methodcaller", b"__dict__", b"vars(", b"dir(")
 _WITH_ARGUMENT = re.compile(rb"\b(?:vars|dir)\((?!\))")
 _ONESELF = re.compile(rb"(?:type\()?(?:self|cls|super)(?:\.__class__)?")
 
@@ -89,7 +90,10 @@ class Owners:
     def _read_member(self, owner: str, node: Node) -> None:
         inner = undecorated(node)
         if inner.type == "function_definition":
-            name, applied = text_of(field(inner, "name")), tuple(map(dotted, decorators(node)))
+            name, applied = (
+                text_of(field(inner, "name")),
+                tuple(map(dotted, decorators(node))) if inner is not node else (),
+            )
             if not _is_special(name):
                 kind: MemberKind = "property" if any(each.endswith("property") for each in applied) else "method"
                 self.members.append(
@@ -97,7 +101,7 @@ class Owners:
                 )
                 self.usage.append(_usage(f"{owner}.{name}", self._cut(node)))
             return
-        targets, _ = assignment(node)
+        targets, _ = assignment(node) if inner.type == "expression_statement" else ([], None)
         if len(targets) == 1 and targets[0].type == "identifier" and not _is_special(name := text_of(targets[0])):
             kind = "constant" if name.isupper() else "field"
             self.members.append(Member(owner, name, kind, line_of(node), end_line_of(node), name[0] == "_"))
@@ -112,20 +116,29 @@ def _is_special(name: str) -> bool:
 def _usage(owner: str, source: bytes) -> Usage:
     if b"attr(" in source or b".object(" in source:
         source = FIXED_NAME.sub(rb"(\2.\3", source)
+        source = _KEY.sub(partial(_without_bounded_lookup, source), source)
     if b"__name__" in source:
         source = _OWN_MODULE.sub(b" globals()", source)
     if b".modules" in source or b".f_globals" in source:
         source = _FIXED_KEY.sub(b" ", source)
     strings = Strings()
-    code = _DEFINED.sub(b"", b" ".join(_code(_LITERAL.split(source), strings)))
+    has_literals = b'"' in source or b"'" in source or b"#" in source
+    code = b" ".join(_code(_LITERAL.split(source), strings)) if has_literals else source
+    code = (b" " + code).replace(b" def ", b" def$")  # to define a name is not to use it
     names = dotted_names(code)
     if ". " in names:
         names = dotted_names(code := _SPLIT_CHAIN.sub(b".", code.replace(b"...", b" ")))
-    if not _MAY_READ_MEMBERS.search(names):
+    if not any(map(code.__contains__, _MAY_READ_MEMBERS)):
         return strings.usage(owner, names, ())
     receivers = (argument or holder for argument, holder in _READS_MEMBERS.findall(code))
     computed = dict.fromkeys(SELF if _ONESELF.fullmatch(each) else each.decode() for each in receivers)
     return strings.usage(owner, dotted_names(_WITH_ARGUMENT.sub(b" ", code)), computed)
+
+
+def _without_bounded_lookup(source: bytes, lookup: re.Match[bytes]) -> bytes:
+    """A key that starts with a literal, or that runs through a row of them, gives only what those strings fit."""
+    loop = rb"""\bfor [\w, ]*\b%b\b[\w, ]* in [(\[{][\s(]*(?:["'][\w.]+["'][\s,()]*)+[)\]}]""" % (lookup[1] or b"")
+    return b"(" if not lookup[1] or re.search(loop, source) else lookup[0]
 
 
 def _code(pieces: list[bytes], strings: Strings) -> Iterator[bytes]:

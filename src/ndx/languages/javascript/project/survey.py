@@ -13,7 +13,7 @@ from ndx.languages.javascript.project.files import Files, join, strings
 from ndx.languages.javascript.project.linker import Linker
 from ndx.languages.javascript.project.packages import Package, Packages, targets_in
 from ndx.languages.javascript.project.reach import Reach
-from ndx.languages.javascript.project.resolver import PLATFORMS, Resolver
+from ndx.languages.javascript.project.resolver import Resolver
 from ndx.languages.javascript.project.surface import Surface
 from ndx.languages.javascript.project.tsconfig import TsConfigs
 from ndx.model.config import Config
@@ -148,6 +148,5 @@ class JavaScriptSurvey(Survey):
         return read_module(path, self.files.snapshot.read(path))
 
     def companions(self, path: str) -> tuple[str, ...]:
-        base, _, platform = stem(path).rpartition(".")
-        family = self.resolver.module(base if platform in PLATFORMS else stem(path), typed=False)
+        family = self.resolver.module(self.resolver.shared_stem(path), typed=False)
         return tuple(each for each in family if each != path and each in self._facts) if path in family else ()
