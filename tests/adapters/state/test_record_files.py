@@ -83,6 +83,14 @@ def test_other_spellings_mean_the_same(tmp_path, clean, path, old, new):
     assert load(tmp_path, SAMPLES | {path: SAMPLES[path].replace(old, new)}) == clean
 
 
+@pytest.mark.parametrize("value", ["NaN", '"\u2028"', r'"\udc80"', "[" * 90 + "]" * 90, "1e400", '"// a"'])
+@pytest.mark.parametrize("form", ["[X]", '{"version": 1, "findings": [X]}', '{"other": X}'])
+def test_an_odd_value_survives_a_write(tmp_path, form, value):
+    entries = (*load(tmp_path, {ACKS: form.replace("X", value)}).acknowledgments, {"hash": "b"})
+    RecordFiles(tmp_path).save(Records(entries))
+    assert repr(RecordFiles(tmp_path).load().acknowledgments) == repr(entries)
+
+
 def test_a_prd_that_another_program_saved_is_the_same(tmp_path, clean):
     assert load(tmp_path, {PRD: yaml.safe_dump(yaml.safe_load(SAMPLES[PRD]))}).tasks == clean.tasks
 
@@ -107,6 +115,7 @@ def test_a_bare_list_or_a_single_entry_will_do(tmp_path, text):
         (ACKS, '"structural",', '"structural"', "line 31: this is not valid JSON"),
         (ACKS, '"findings"', '"entries"', "it has no `findings` key"),
         (ACKS, '"updatedBy"', '"findings"', "an object has two values for `findings`"),
+        (ACKS, '"user"', r'"corp\kim"', "line 9: a backslash escapes nothing"),
         pytest.param(ACKS, '"user"', "[" * 100_000, "nested more than 100 deep", id="deep"),
         (PRD, "status: deferred", "status: defered", "line 8: `status` cannot be `defered`. Did you mean `deferred`?"),
         (PRD, "priority: low", "priorty: low", "line 7: the key `priorty` is unknown. Did you mean `priority`?"),

@@ -81,4 +81,5 @@ def _rewritten(item: WrittenItem, entry: object) -> WrittenItem:
 
 
 def _dump(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    # UTF-8 cannot hold a lone surrogate, and Python's escape for one is JSON's too.
+    return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace").decode()

@@ -12,12 +12,13 @@ from ndx.adapters.state.saved.yaml_tree import Loader
 from ndx.model.backlog import PrdComment
 
 START, END = "^", "$"  # as keys: a task's first line, and what follows its last
+FILE = " "  # in place of an id, which is never just a space
 
 
 class KeyPlace(NamedTuple):
     line: int  # from 0
     column: int
-    task: str  # its id; empty for a key of the file
+    task: str  # its id, or `FILE`
     key: str
 
 
@@ -28,10 +29,10 @@ def read_comments(text: str, places: Sequence[KeyPlace]) -> Mapping[str, tuple[P
     found: dict[str, tuple[PrdComment, ...]] = defaultdict(tuple)
     for line, column, comment, trailing in _comments(text):
         above = places[max(bisect_right(lines, line) - 1, 0)]
-        below = places[at] if (at := bisect_left(lines, line)) < len(lines) else KeyPlace(line, 0, "", END)
+        below = places[at] if (at := bisect_left(lines, line)) < len(lines) else KeyPlace(line, 0, FILE, END)
         if trailing:
             task, key = above.task, places[bisect_left(lines, above.line)].key
-        elif above.task not in ("", below.task) and column >= above.column:
+        elif above.task not in (FILE, below.task) and column >= above.column:
             task, key = above.task, END
         else:
             task, key = below.task, below.key

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import yaml
 
-from ndx.adapters.state.prd_comments import END, START, KeyPlace, read_comments, with_comments
+from ndx.adapters.state.prd_comments import END, FILE, START, KeyPlace, read_comments, with_comments
 from ndx.adapters.state.prd_writing import FLAGS, REMARKS, dump, task_text, usual_subjects
 from ndx.adapters.state.saved.text import SavedText, did_you_mean, quoted
 from ndx.adapters.state.saved.versions import refuse_newer
@@ -48,7 +48,7 @@ class PrdDocument:
     def parse(cls, saved: SavedText) -> "PrdDocument":
         (root, text), values = parse_yaml(saved), _PrdValues(saved)
         if root is None:
-            return cls(comments=read_comments(text, [KeyPlace(0, 0, "", START)])[""] or _HEADER)
+            return cls(comments=read_comments(text, [KeyPlace(0, 0, FILE, START)])[FILE] or _HEADER)
         known, others = values.fields(root, "the PRD", ("version", "tasks"))
         if "version" not in known:
             raise saved.error(saved.line_at(len(saved.text.rstrip())), "it ends before its `version` line", _RESTORE)
@@ -56,10 +56,10 @@ class PrdDocument:
         if "tasks" not in known:
             values.refuse_misspelt(others, ["tasks"])
         nodes = values.tasks(known["tasks"]) if "tasks" in known else []
-        comments = read_comments(text, [*_key_places(root, ""), *_task_places(nodes)])
+        comments = read_comments(text, [*_key_places(root, FILE), *_task_places(nodes)])
         tasks = {task.id: replace(task, comments=comments[task.id]) for task, _ in nodes}
         one_line = frozenset(task.id for task, node in nodes if getattr(node, "flow_style", False))
-        return cls(tuple(tasks.values()), values.notes(others), comments[""], one_line)
+        return cls(tuple(tasks.values()), values.notes(others), comments[FILE], one_line)
 
     def render(self, tasks: Sequence[Task], compact: bool = False) -> str:
         """A task keeps its form, and a new one has a line for each key. `compact` gives most a single line."""
@@ -86,7 +86,7 @@ def _task_places(nodes: Sequence[tuple[Task, yaml.Node]]) -> Iterator[KeyPlace]:
 def _key_places(node: yaml.Node, task: str) -> Iterator[KeyPlace]:
     column = node.start_mark.column
     yield from (KeyPlace(key.start_mark.line, column, task, key.value) for key, _ in _pairs(node))
-    yield from () if task or _pairs(node) else [KeyPlace(0, 0, "", START)]
+    yield from () if task != FILE or _pairs(node) else [KeyPlace(0, 0, FILE, START)]
 
 
 def _pairs(node: yaml.Node) -> list[tuple[Any, Any]]:

@@ -72,6 +72,4 @@ class RecordFiles:
 
 
 def encode_like(original: bytes, text: str) -> bytes:
-    # A lone surrogate can only be inside a JSON string, where this escape is JSON's own.
-    data = text.encode(errors="backslashreplace")
-    return data.replace(b"\n", b"\r\n") if b"\r\n" in original else data
+    return text.replace("\n", "\r\n" if b"\r\n" in original else "\n").encode()

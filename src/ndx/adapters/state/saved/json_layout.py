@@ -29,7 +29,7 @@ class FindingsLayout:
         self.head = self.tail = ""
         self.items: list[WrittenItem] = []
         self.last_comments: list[str] = []
-        if array := _findings(root):
+        if not root.has_error and (array := _findings(root)):
             self.head, self.tail = source[1 : array.start_byte + 1].decode(), source[array.end_byte : -2].decode()
             self._read(array)
 
