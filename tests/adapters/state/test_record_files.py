@@ -84,7 +84,7 @@ def test_other_spellings_mean_the_same(tmp_path, clean, path, old, new):
 
 
 @pytest.mark.parametrize("value", ["NaN", '"\u2028"', r'"\udc80"', "[" * 90 + "]" * 90, "1e400", '"// a"'])
-@pytest.mark.parametrize("form", ["[X]", '{"version": 1, "findings": [X]}', '{"other": X}'])
+@pytest.mark.parametrize("form", ["[X]", '{"version": 1, "findings": [X]}', '{"other": X, "Findings": []}'])
 def test_an_odd_value_survives_a_write(tmp_path, form, value):
     entries = (*load(tmp_path, {ACKS: form.replace("X", value)}).acknowledgments, {"hash": "b"})
     RecordFiles(tmp_path).save(Records(entries))
