@@ -68,6 +68,10 @@ def job(*steps, name="test", **settings):
             {"manage.py": "", "app/settings/test.py": "DEBUG = False\n"},
             ["python manage.py test --noinput --settings=app.settings.test"],
         ),
+        (
+            {"conftest.py": "OPTIONS = '--offline', '--run-live'", **job({"run": "pytest --offline --run-live"})},
+            [f"{PYTEST} --offline"],
+        ),
         ({"Makefile": "test:\n\t./deploy.sh\ntest-live:\n\tpytest tests/live"}, [PYTEST]),
         ({CI: "jobs: &a [*a", "tox.ini": "[", "noxfile.py": "def (", "hatch.toml": "envs = 3"}, [PYTEST]),
     ],

@@ -19,6 +19,8 @@ _SELECTING = frozenset(
     "-m -k -p -c -o --ignore --ignore-glob --deselect --ds --dc --rootdir --import-mode --doctest-glob".split()  # noqa: SIM905
 )
 _SELECTING_FLAGS = ("--doctest-modules", "--disable-socket", "--block-network")
+# Any other option of the project's own may switch on tests that need Docker or the network, or rewrite files.
+_HOLDS_BACK = re.compile(r"-(no|skip|disable|without|offline|fast|quick)\b")
 _NOISE = re.compile(r"-v+|--verbose|--failfast|-f|--no-?input")
 _NO_FULL_RUN = ("--version", "--select", "--count")
 # These edit files, install packages, or print what cannot be compared.
@@ -80,7 +82,7 @@ def _pytest_arguments(words: tuple[str, ...], snapshot: Snapshot) -> Iterator[st
     conftests = "".join(snapshot.text(path) for path in snapshot.ordered if path.endswith("conftest.py"))
 
     def is_own(option: str) -> bool:
-        return bool(re.search(rf"""["']{re.escape(option)}["']""", conftests)) and not _REWRITES.search(option)
+        return bool(re.search(rf"""["']{re.escape(option)}["']""", conftests) and _HOLDS_BACK.search(option))
 
     for before, word in zip(("", *words), words, strict=False):
         if word.startswith("-"):
