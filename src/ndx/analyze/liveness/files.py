@@ -20,6 +20,7 @@ from ndx.safety.reflection import reflector
 _ENTRY_NAMES = frozenset({"main", "handler", "lambda_handler", "app", "application", "create_app"})
 _RUN_BY_HAND = re.compile(r"(^|/)(examples?|samples?|demos?|docs?|bench(marks?)?|scripts?|tools|bin|public|static)/")
 _READ_BY_A_TOOL = re.compile(r"(^|/)\.|(^|[/._-])(conf|config|settings)[._-][^/]*$|(^|/)settings/")
+_DESCRIPTION = re.compile(r"\w+\.(displayName|propTypes|defaultProps) =")
 PICKLED = "the project pickles, so saved data could name it"
 
 
@@ -106,7 +107,7 @@ class FileJudge:
             yield "it only passes names on, as an old name for other code does"
         if any(each.kind == "class" for each in facts.definitions) and reflector(code, path, "storage"):
             yield PICKLED
-        if line := module_effect(code, path):
+        if (line := module_effect(code, path)) and not self._only_makes_an_export(path, line):
             yield f"line {line} may have an import-time side effect, for which something could load it"
         if any(effect_of(code, Symbol(path, each.name)) for each in facts.definitions if each.bases):
             yield "a framework could find its classes by their base"
@@ -125,6 +126,15 @@ class FileJudge:
         paths = (each.rstrip("/*") for each in strings if folder in each and not each.startswith("/"))
         is_a_package = any(f"{top}{folder}/__init__.py" in self._code.snapshot for top in ("", "src/"))
         return not is_a_package and any(name_of(each) == folder for each in paths)
+
+    def _only_makes_an_export(self, path: str, line: int) -> bool:
+        """In JavaScript, or describes one. Nobody loads a file for that without taking the export."""
+        facts = self._code.facts[path]
+        made = (each for each in facts.definitions if each.exported and each.kind == "variable")
+        is_description = _DESCRIPTION.match("".join(self._code.snapshot.lines(path)[line - 1 : line]))
+        return facts.exports is not None and (
+            bool(is_description) or any(each.line <= line <= each.end_line for each in made)
+        )
 
     def _name(self, path: str) -> str:
         return module_name(self._code.survey(path).is_face(path), path)

@@ -124,7 +124,7 @@ class Reader:
         live, named = self._live, target.symbol.path
         if target.symbol.name or target.members:
             live.follow([target])
-        elif named.endswith("__init__.py") and string.isidentifier():  # most often the program's name
+        elif named.endswith("__init__.py") and string.strip(".:").isidentifier():  # most often the program's name
             live.load(named)
             live.maybe_escaped.setdefault(named, "a string names its package")
         else:
