@@ -31,9 +31,17 @@ def test_a_published_program_is_an_application(change, kind, reason):
     assert reason in found.reason
 
 
-@pytest.mark.parametrize(("main", "kind"), [("cli.js", "application"), ("api.js", "library")])
-def test_a_package_that_offers_more_than_its_command_is_a_library(main, kind):
-    files = library({"cli.js": "", "api.js": ""}, main=main, bin="./cli.js")
+@pytest.mark.parametrize(
+    ("manifest", "readme", "kind"),
+    [
+        ({"main": "cli.js"}, "", "application"),
+        ({"main": "api.js"}, "Run `tidy`.", "application"),
+        ({"main": "api.js"}, "const tidy = require('tidy')", "library"),
+        ({"exports": "./api.js"}, "Run `tidy`.", "library"),
+    ],
+)
+def test_a_package_that_offers_more_than_its_command_is_a_library(manifest, readme, kind):
+    files = library({"cli.js": "", "api.js": "", "README.md": readme}, name="tidy", bin="./cli.js", **manifest)
     assert index_of(codebase(files)).kind("cli.js").kind == kind
 
 

@@ -47,6 +47,8 @@ class PublicSurface:
         facts, outside = self._code.facts[path], OutsideFiles.of(self._code)
         if not outside.documented_modules.isdisjoint(self._code.survey(path).spellings(path)):
             return offered
+        if facts.exports is not None:
+            return offered if path in self._code.entry_points else offered & outside.doc_words
         defined = {each.name for each in facts.definitions}
         used = {name.partition(".")[0] for usage in facts.usage for name in usage.names.split()}
         used -= {each.local for each in facts.imports if each.reexported}

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence, Set
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -38,7 +38,9 @@ class Packaging(Struct, frozen=True):
     published: bool = False
     has_command: bool = False
     description: str = ""
-    offers_import: bool = False  # it names something to import, other than its command
+    # declared: it has a table of exports, or types. implied: it has a main module. none: it has only its commands.
+    imports: Literal["declared", "implied", "none"] = "implied"
+    name: str = ""  # by which JavaScript imports it
 
 
 class Survey(ABC):

@@ -21,6 +21,7 @@ _ENTRY_NAMES = frozenset({"main", "handler", "lambda_handler", "app", "applicati
 _RUN_BY_HAND = re.compile(r"(^|/)(examples?|samples?|demos?|docs?|bench(marks?)?|scripts?|tools|bin|public|static)/")
 _READ_BY_A_TOOL = re.compile(r"(^|/)\.|(^|[/._-])(conf|config|settings)[._-][^/]*$|(^|/)settings/")
 _DESCRIPTION = re.compile(r"\w+\.(displayName|propTypes|defaultProps) =")
+_LISTS_FILES = re.compile(r"^(node:)?(fs|os|pathlib|pkgutil|subprocess|child_process|importlib)\b|glob")
 PICKLED = "the project pickles, so saved data could name it"
 
 
@@ -122,10 +123,15 @@ class FileJudge:
         return found is not None and "/src/" not in f"/{path[: found.start() + 1]}"
 
     def _is_named_in_strings(self, folder: str) -> bool:
-        strings = self._heard.strings if folder not in ("", "src", "lib") else ()
-        paths = (each.rstrip("/*") for each in strings if folder in each and not each.startswith("/"))
+        """Those of code that can list files. A package's name is in too many to mean that."""
         is_a_package = any(f"{top}{folder}/__init__.py" in self._code.snapshot for top in ("", "src/"))
-        return not is_a_package and any(name_of(each) == folder for each in paths)
+        return not is_a_package and folder not in ("", "src", "lib") and folder in self._listable
+
+    @cached_property
+    def _listable(self) -> set[str]:
+        files = self._code.facts.values()
+        listers = (each for each in files if any(_LISTS_FILES.search(way.specifier) for way in each.imports))
+        return {name_of(string.partition("/*")[0].rstrip("/")) for each in listers for string in each.strings}
 
     def _only_makes_an_export(self, path: str, line: int) -> bool:
         """In JavaScript, or describes one. Nobody loads a file for that without taking the export."""

@@ -11,6 +11,7 @@ _SOUNDS_LIKE_A_CHECK = re.compile(r"(?i)^_|assert|check|expect|verif|exhaust|ens
 _TRANSLATES = words(
     "_ __ N_ t $t tr msg gettext gettext_lazy gettext_noop ngettext pgettext defineMessage defineMessages"
 )
+_LITTLE_ELSE = 14  # names and keywords; code that is there for an extractor does little but hold the strings
 _CLASS_EXTRACTORS = frozenset({"tailwindcss", "unocss", "windicss", "purgecss"})
 
 
@@ -32,13 +33,12 @@ def why_read_unrun(reach: Reach, symbol: Symbol) -> str:
         return "it may be a compile-time check"
     for usage in facts.usage:
         if symbol.name in (usage.owner, usage.owner.partition(".")[0]) and (usage.strings or usage.text):
-            if any(name.rpartition(".")[2] in _TRANSLATES for name in usage.names.split()):
+            names = usage.names.split()
+            if len(names) <= _LITTLE_ELSE and any(name.rpartition(".")[2] in _TRANSLATES for name in names):
                 return "a translation extractor may read its strings"
             if key := next((each for each in usage.strings if reach.heard.fragment_for(each, least=5)), ""):
                 return f"an extractor may need its string `{key}`, which other code puts together"
-            is_table = (
-                any(each.kind == "variable" for each in reach.code.definitions(symbol)) and len(usage.names.split()) < 8
-            )
+            is_table = any(each.kind == "variable" for each in reach.code.definitions(symbol)) and len(names) < 8
             if is_table and not _CLASS_EXTRACTORS.isdisjoint(reach.code.survey(path).dependencies(path)):
                 return "a CSS extractor may read its strings"
     return ""

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence, Set
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from ndx.languages.interface import Links, Packaging, Survey
 from ndx.languages.javascript.builtins import GLOBALS, NODE_MODULES, WHOLE
 from ndx.languages.javascript.endings import stem
@@ -97,7 +99,11 @@ class JavaScriptSurvey(Survey):
         offered = {join("", each) for each in (*package.mains, *targets_in(package.exports))} - {"package.json"}
         has_index = not offered and "index.js" not in commands and join(package.folder, "index.js") in self.files
         description = "".join(strings(package.manifest.get("description")))
-        return Packaging(package.is_published, bool(commands), description, bool(offered - commands) or has_index)
+        is_declared = package.exports is not None or any(key in package.manifest for key in ("types", "typings"))
+        packaging = Packaging(package.is_published, bool(commands), description, name=package.name)
+        if not (offered - commands or has_index):
+            return replace(packaging, imports="none")
+        return replace(packaging, imports="declared") if is_declared else packaging
 
     def dependencies(self, path: str) -> Set[str]:
         """A monorepo may keep them at its top."""
