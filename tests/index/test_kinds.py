@@ -20,6 +20,7 @@ PROGRAM = {
         ({}, "application", "to be run"),
         ({"docs/plugins.md": "    from tidy import Rule"}, "application", "to be run"),
         ({"pyproject.toml": ""}, "application", "no packaging metadata"),
+        ({"pyproject.toml": '[project]\nname = "site"', "manage.py": ""}, "application", "no packaging metadata"),
         ({"README.md": "```\nimport tidy\n```"}, "library", "`README.md` shows how to import it"),
         ({"pyproject.toml": MANIFEST.replace("Tidies up", "A library for tidying")}, "library", "description"),
         ({"pyproject.toml": MANIFEST.partition("[project.scripts]")[0]}, "library", "has no command"),

@@ -22,6 +22,7 @@ _RUN_BY_HAND = re.compile(r"(^|/)(examples?|samples?|demos?|docs?|bench(marks?)?
 _READ_BY_A_TOOL = re.compile(r"(^|/)\.|(^|[/._-])(conf|config|settings)[._-][^/]*$|(^|/)settings/")
 _DESCRIPTION = re.compile(r"\w+\.(displayName|propTypes|defaultProps) =")
 _LISTS_FILES = re.compile(r"^(node:)?(fs|os|pathlib|pkgutil|subprocess|child_process|importlib)\b|glob")
+_FEW_DEFINITIONS = 3  # a file with more, and with exports, was written to be imported
 PICKLED = "the project pickles, so saved data could name it"
 
 
@@ -114,7 +115,8 @@ class FileJudge:
             yield "a framework could find its classes by their base"
         if any(self._is_unreferenced_company(files, whole=False) for files in self._companies(path)):
             yield "most files like it are not imported either, so something may find them by their place"
-        if any(why_read_unrun(self._reach, Symbol(path, each.name)) for each in facts.definitions):
+        is_small = len(facts.definitions) <= _FEW_DEFINITIONS or not any(each.exported for each in facts.definitions)
+        if is_small and any(why_read_unrun(self._reach, Symbol(path, each.name)) for each in facts.definitions):
             yield "a compiler or an extractor may read it"
 
     def _is_run_by_hand(self, path: str) -> bool:
@@ -152,7 +154,8 @@ class FileJudge:
     def _is_spoken_of(self, name: str) -> bool:
         spellings = (name, f".{name}", f"./{name}", name.replace("_", "-"))
         is_in_a_string = not self._heard.strings.isdisjoint(spellings) or name in self._heard.imported
-        return is_in_a_string or name in OutsideFiles.of(self._code).config_words
+        phrases = (phrase for holder, phrase in OutsideFiles.of(self._code).with_word(name) if not is_doc(holder))
+        return is_in_a_string or any(name in re.split(r"[./]", phrase) for phrase in phrases)
 
     def _is_auto_imported(self, path: str) -> bool:
         """A component's tag may have its folders in front."""

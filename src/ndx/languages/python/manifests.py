@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ndx.model.snapshot import Snapshot
 
@@ -24,6 +25,7 @@ class Manifest(Struct, frozen=True):
     library: bool
     roots: tuple[str, ...]  # import roots that it declares, relative to its folder
     entry_modules: tuple[str, ...]
+    is_built: bool  # it names a build system, or has a `setup.py`
     has_command: bool
     description: str
     test_files: tuple[str, ...]  # the patterns by which it has pytest find tests, other than the usual ones
@@ -32,7 +34,10 @@ class Manifest(Struct, frozen=True):
 def read_manifest(snapshot: Snapshot, folder: str) -> Manifest:
     paths = (posixpath.join(folder, name) for name in (*MANIFESTS, "pytest.ini", "tox.ini"))
     texts = (snapshot.text(path) if path in snapshot or path in snapshot.surroundings else "" for path in paths)
-    return _read(*texts)
+    manifest = _read(*texts)
+    # A web application lists its dependencies in `[project]` too, but it is started in place and never built.
+    is_started_here = any(posixpath.join(folder, name) in snapshot for name in ("manage.py", "wsgi.py", "asgi.py"))
+    return replace(manifest, library=False) if is_started_here and not manifest.is_built else manifest
 
 
 @lru_cache(maxsize=256)
@@ -51,7 +56,8 @@ def _read(pyproject: str, setup_cfg: str, setup_py: str, *pytest_settings: str) 
     entries += [value.partition(":")[0].strip() for value in _strings(_at(poetry, "plugins"))]
     older = f"{setup_cfg}\n{setup_py}"
     return Manifest(
-        library=packaged and not private,
+        library=packaged and not private and _at(data, "tool.uv.package") is not False,
+        is_built=bool(_at(data, "build-system") or setup_py or "[metadata]" in setup_cfg),
         roots=(*_roots(data), *("".join(found) for found in _PACKAGE_DIR.findall(older))),
         entry_modules=(*entries, *_ENTRY.findall(older)),
         test_files=tuple(_test_files("\n".join([pyproject, setup_cfg, *pytest_settings]))),
