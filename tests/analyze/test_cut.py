@@ -6,6 +6,9 @@ from hypothesis import strategies as st
 
 from ndx.analyze.cut import feedback_arcs
 from ndx.report.cut import cut_document, cut_imports
+from tests.support.code import write
+from tests.support.command import ndx_json
+from tests.support.layered import LAYERED
 from tests.support.scans import LIBRARY, of_rule, scanned
 
 FORMS = {
@@ -44,6 +47,12 @@ def test_in_a_small_graph_the_cut_is_within_one_of_the_cheapest(costs):
     orders = itertools.permutations("abcdef")
     least = min(sum(cost for (a, b), cost in costs.items() if order.index(a) > order.index(b)) for order in orders)
     assert sum(costs[pair] for pair in feedback_arcs(costs)) <= least + 1
+
+
+def test_the_scan_and_explain_give_the_same_cut(tmp_path):
+    (finding,) = (each for each in ndx_json("analyze", cwd=write(tmp_path, LAYERED))["findings"] if "cut" in each)
+    assert finding["cut"] == [{"from": "shop/db/pool.py", "to": "shop/orders/cart.py", "line": 2}]
+    assert ndx_json("explain", finding["hash"], cwd=tmp_path)["finding"]["cut"] == [finding["cut"][0] | {"names": []}]
 
 
 def test_the_one_import_that_closes_many_loops_is_cut_and_has_the_names_that_cross_it():

@@ -184,8 +184,7 @@ def test_an_agent_is_not_asked_without_checks_that_work(tmp_path):
     root = repository(tmp_path / "untested", {path: body for path, body in SHOP.items() if path.startswith("shop")})
     agent = Paid({PRICES: [good_fix()]}, name="agent")
     assert "never accepted without project checks" in heal_with(root, agent, checks=()).rejected[0].reason
-    with pytest.raises(NdxError, match="before any change"):
-        heal_with(root, agent, checks=("false",))
+    assert "not seen to run any" in heal_with(root, agent, checks=("true",)).rejected[0].reason
     assert agent.asked == []
 
 
