@@ -2,9 +2,9 @@
 
 Usage: python3 bench/knip_recall.py [--list] [NAME...]
 
-Each package is scanned as it was published, with no config, its dependencies installed and its development
-dependencies and their configs taken out, since most of what uses those is not published. --list prints
-what only one of the two reports. NDX names the command (.venv/bin/ndx).
+Each package is scanned as it was published, with its dependencies installed and no config. It is marked private, so
+that both tools take it for an application, and loses its development dependencies, whose users are mostly not
+published. --list prints what only one of the two reports. NDX names the command (.venv/bin/ndx).
 """
 
 import json
@@ -21,13 +21,13 @@ FOLDER = HOME / "knip"
 TOOLS = ["knip@5", "typescript@5.9.3", "@types/node@20"]
 APPLICATIONS = {
     "@wordpress/env": "11.16.0",
+    "pm2": "7.0.4",
     "react-email": "4.3.2",
     "serverless": "3.40.0",
-    "sitespeed.io": "40.5.0",
     "ungit": "1.5.30",
 }
 KINDS = ("file", "export", "dependency")
-_NEEDS_DEVELOPMENT_TOOLS = ("eslint.config.*", "vitest.config.*", "npm-shrinkwrap.json")
+_NEEDS_DEVELOPMENT_TOOLS = ("vitest.config.*", "npm-shrinkwrap.json")
 _INSTALL = ["npm", "install", "--silent", "--ignore-scripts", "--no-audit", "--no-package-lock", "--force"]
 
 Report = tuple[str, str, str]  # its kind, a file and a name
@@ -41,7 +41,7 @@ def install(name: str) -> Path:
         archive = subprocess.check_output(["npm", "pack", "--silent", f"{name}@{APPLICATIONS[name]}"], cwd=FOLDER)
         subprocess.run(["tar", "-xof", FOLDER / archive.decode().strip(), "--strip-components=1"], cwd=root, check=True)
         manifest = json.loads((root / "package.json").read_text())
-        (root / "package.json").write_text(json.dumps(manifest | {"devDependencies": {}}, indent=2))
+        (root / "package.json").write_text(json.dumps(manifest | {"devDependencies": {}, "private": True}, indent=2))
         for path in (each for pattern in _NEEDS_DEVELOPMENT_TOOLS for each in root.glob(pattern)):
             shutil.rmtree(path) if path.is_dir() else path.unlink()
         subprocess.run(_INSTALL, cwd=root, check=True)
