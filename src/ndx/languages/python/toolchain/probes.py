@@ -11,6 +11,7 @@ from ndx.languages.codebase import Codebase
 from ndx.languages.observation import LOAD_SECONDS, LoadTrace, Places, records
 from ndx.languages.python.toolchain.coverage import WATCHER, Call, executed
 from ndx.languages.python.toolchain.interpreter import Interpreter, Module, module_of
+from ndx.languages.python.toolchain.settings import settings_of
 from ndx.model.shell import Command, Shell
 
 _COMPILE = """
@@ -25,7 +26,7 @@ _LOAD = "import sys; sys.path.insert(0, sys.argv.pop(1)); from ndx_watcher.probe
 # Sets iterate alike in every run, and a warning would print its line number.
 _STEADY = {"PYTHONHASHSEED": "0", "PYTHONWARNINGS": "ignore", "PYTHONUNBUFFERED": "1"}
 
-_DJANGO_SETTINGS = re.compile(r"""DJANGO_SETTINGS_MODULE["']\s*,\s*["']([\w.]+)""")
+_DJANGO_SETTINGS = re.compile(r"""DJANGO_SETTINGS_MODULE["']?\s*[,=]\s*["']?([\w.]+)""")
 
 _Start = tuple[Module, str]  # with its path, if only its imports are replayed
 
@@ -64,13 +65,13 @@ class Probes:
 
     def _environment(self, code: Codebase) -> dict[str, str]:
         """With Django set up as `manage.py` would, where there is one."""
-        found = _DJANGO_SETTINGS.search(code.snapshot.text("manage.py")) if "manage.py" in code.snapshot else None
-        if not found:
+        if "manage.py" not in code.snapshot:
             return _STEADY
-        settings = self._shell.env.get("DJANGO_SETTINGS_MODULE", found[1])
+        found = _DJANGO_SETTINGS.search(code.snapshot.text("manage.py") + settings_of(code.snapshot, "pytest"))
+        settings = self._shell.env.get("DJANGO_SETTINGS_MODULE", found[1] if found else "")
         env = {**_STEADY, "DJANGO_SETTINGS_MODULE": settings, "NDX_DJANGO": "1"}
         trial = Command((self._python.name, "-c", "import django; django.setup()"), env, seconds=LOAD_SECONDS)
-        return env if self._shell.run(trial).ok else _STEADY
+        return env if settings and self._shell.run(trial).ok else _STEADY
 
     @cached_property
     def _home(self) -> Path:
