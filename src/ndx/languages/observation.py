@@ -14,6 +14,7 @@ from ndx.model.shell import Ran, Shell
 
 LOAD_SECONDS = 60
 UNSEEN = "..."  # a value that lies past the limit of a fingerprint
+OPTIONAL = "?"  # ends the name of a part that is worked out on first use, and so need not be there
 
 Record = TypeVar("Record")
 Value = int | str  # the number of a node, or the text of a plain value

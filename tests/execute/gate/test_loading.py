@@ -33,13 +33,18 @@ def reason(loaded):
 
 
 PYTHON_STATE = """
-    import argparse, os, time, uuid
+    import argparse, functools, os, time, uuid
     TABLE = {"started": time.time(), "token": uuid.uuid4(), str(uuid.uuid4()): id(os)}
     RATES, MODE, rows, parser = {"a": [1]}, "plain", iter([1, 2]), argparse.ArgumentParser()
     class Base:
         __slots__ = ("size",)
         kinds = set()
     box = Base()
+    class Shelf:
+        @functools.cached_property
+        def width(self):
+            return 2
+    shelf = Shelf()
     def counter():
         seen = []
         return lambda: seen.append(1)
@@ -50,7 +55,7 @@ PYTHON_STATE = """
 @pytest.mark.parametrize(
     ("work", "noticed"),
     [
-        ("OWN = [state.RATES, 2]; OWN.append(3)", ""),
+        ("OWN = [state.RATES, state.shelf.width]; OWN.append(3)", ""),
         ("table = state.RATES; table['a'][0] = 7", "`RATES['a'][0]` in `app/state.py` would be different"),
         ("state.TABLE['token'] = None", "`TABLE['token']` in `app/state.py`"),
         ("vars(state)['MO' + 'DE'] = 'fancy'", "`MODE` in `app/state.py`"),

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from ndx.execute.gate.explained import Explained
-from ndx.languages.observation import UNSEEN, LoadTrace, Parts, Value, ValueNode
+from ndx.languages.observation import OPTIONAL, UNSEEN, LoadTrace, Parts, Value, ValueNode
 from ndx.model.patch import Symbol
 
 _LONGEST_NAME = 60
@@ -134,14 +134,15 @@ class _Walk:
     def _inside(self, old: int, new: int, place: Place) -> Iterator[Difference]:
         node, now = self._old.nodes[old], self._new.nodes[new].parts
         labels = {label if label in now else self._explained.respelled(label): label for label in node.parts}
-        if odd := [label for label in (*labels, *now) if (label in labels) != (label in now)]:
+        required = (label for label in (*labels, *now) if not label.endswith(OPTIONAL))
+        if odd := [label for label in required if (label in labels) != (label in now)]:
             yield Difference((old, "keys"), place, f"would {'gain' if odd[0] in now else 'lose'} an entry")
-        elif node.kind == "table" and list(labels) != list(now):
+        elif node.kind == "table" and [*filter(now.__contains__, labels)] != [*filter(labels.__contains__, now)]:
             yield Difference((old, "keys"), place, "would be filled in another order")
         for label, was in labels.items():
             value = node.parts[was]
             if label in now and (isinstance(value, int) or value != now[label]):
-                self._pending.append(((old, was), place.inside(was), value, now[label]))
+                self._pending.append(((old, was), place.inside(was.removesuffix(OPTIONAL)), value, now[label]))
 
 
 def _node(trace: LoadTrace, value: Value | None) -> ValueNode | None:

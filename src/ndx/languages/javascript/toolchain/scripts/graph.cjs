@@ -6,6 +6,7 @@ const { ask, scriptFiles } = require("./calls.cjs");
 
 const MOST_NODES = 100_000;
 const UNSEEN = "...";
+const ACCESSOR = Symbol("accessor"); // never called, and often replaced by its value on first use
 const OF_EVERY_FUNCTION = new Set(["length", "name", "arguments", "caller", "prototype"]);
 
 // The inspector sees what code cannot: where a function was written, what it captured, an object's private fields.
@@ -40,7 +41,7 @@ function text(value) {
 function properties(value) {
   return Reflect.ownKeys(value).map((key) => {
     const found = Object.getOwnPropertyDescriptor(value, key);
-    return [String(key), "value" in found ? found.value : "(accessor)"];
+    return [String(key), "value" in found ? found.value : ACCESSOR];
   });
 }
 
@@ -87,6 +88,7 @@ class Graph {
   }
 
   reference(value) {
+    if (value === ACCESSOR) return UNSEEN;
     if (!isObject(value)) return text(value);
     if (!this.numbers.has(value)) {
       if (this.values.length >= MOST_NODES) return UNSEEN;
@@ -142,4 +144,4 @@ function contents(value) {
   return [...properties(value), ...state.map((each) => [each.name, each.value.value?.scriptId ? "" : each.value.value])];
 }
 
-module.exports = { Graph, isObject, ownValue, properties };
+module.exports = { ACCESSOR, Graph, isObject, ownValue, properties };

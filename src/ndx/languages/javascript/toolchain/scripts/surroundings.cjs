@@ -1,7 +1,7 @@
 // What the project's files change outside themselves as they load: globals, built-ins, other packages, the disk.
 const Module = require("node:module");
 const { types } = require("node:util");
-const { isObject, ownValue, properties } = require("./graph.cjs");
+const { ACCESSOR, isObject, ownValue, properties } = require("./graph.cjs");
 
 const ACTS = { fs: /^(write|append|copy)File|^(mkdir|rm|unlink|rename|createWriteStream)/, child_process: /^(exec|spawn|fork)/ };
 
@@ -44,7 +44,7 @@ function* changes(graph) {
   for (const [owner, [name, earlier]] of snapshots) {
     for (const [key, value] of properties(owner)) {
       if (earlier.has(key) && Object.is(earlier.get(key), value)) continue;
-      const isLazy = earlier.get(key) === "(accessor)" || (earlier.has(key) && earlier.get(key) === undefined);
+      const isLazy = earlier.get(key) === ACCESSOR || (earlier.has(key) && earlier.get(key) === undefined);
       const isPlain = !/^(_|Symbol\()/.test(key) && !isLazy && (owner === globalThis || !isObject(value));
       if (isPlain || graph.fileOf(value)) yield [`\`${name}.${key}\``, value];
     }

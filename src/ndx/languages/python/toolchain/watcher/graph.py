@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 MOST_NODES = 100_000
 UNSEEN = "..."  # past the limit; equal to anything
+OPTIONAL = "?"  # ends the name of a part that need not be there
 _PLAIN = {type(None), bool, int, float, complex, str, bytes, bytearray, range}
 _ADDRESS = re.compile(r"0x[0-9a-f]{6,}|\b\d{14,15}\b")
 _SERIAL_NUMBER = re.compile(r"creation_(counter|order)$")  # only the order within one class matters to a framework
@@ -59,6 +60,7 @@ class Graph:
     def __init__(self, files: ProjectFiles) -> None:
         self._files = files
         self._numbers: dict[int, int] = {}
+        self._members: dict[int, dict[str, Any]] = {}  # of each class, inherited ones too
         self._values: list[Any] = []
 
     def parts(self, parts: Parts) -> dict[str, int | str]:
@@ -115,8 +117,20 @@ class Graph:
             return "opaque", "", "", ()
         if any(each.__name__ == "Logger" and each.__module__ == "logging" for each in kind.__mro__):
             return "object", "", "", [(key, _own(value)[key]) for key in ("name", "level", "handlers", "propagate")]
-        parts = [("class", kind), *attributes(value), *_slots(value), *self._contents(value)]
+        parts = [("class", kind), *self._fields(value), *_slots(value), *self._contents(value)]
         return "table" if issubclass(kind, dict) else "object", "", "", parts
+
+    def _fields(self, value: object) -> Parts:
+        """What is worked out on first use may be there or not. A library's own caches are left out."""
+        is_foreign = not self.file_of(type(value))
+        if id(kind := type(value)) not in self._members:
+            self._members[id(kind)] = {key: each for base in reversed(kind.__mro__) for key, each in _own(base).items()}
+        inherited = self._members[id(kind)]
+        for name, each in attributes(value):
+            maker = type(inherited.get(name))
+            is_lazy = maker is not FunctionType and hasattr(maker, "__get__") and not hasattr(maker, "__set__")
+            if not (is_foreign and "cache" in name):
+                yield name + OPTIONAL * (is_lazy or (is_foreign and "__getattr__" in inherited)), each
 
     def _contents(self, value: Any) -> Parts:
         kind = type(value)
