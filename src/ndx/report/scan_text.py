@@ -1,6 +1,6 @@
 """A scan, as lines for a terminal: what matters most, and then the sum of the rest."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from ndx.analyze.rules.catalog import RULES
@@ -20,12 +20,12 @@ MOST_SKIPPED = 5
 
 
 def most_important(findings: Sequence[Finding]) -> list[Finding]:
-    """They come with the most serious first, and stay in that order."""
+    """They come with the most serious first, and stay in that order. What is only likely waits for what is certain."""
     seen: Counter[str] = Counter()
     repeats = []
     for finding in findings:
         seen[finding.rule] += 1
-        repeats.append(seen[finding.rule] > MOST_OF_A_RULE and finding.severity != "critical")
+        repeats.append((bool(finding.doubt), seen[finding.rule] > MOST_OF_A_RULE and finding.severity != "critical"))
     chosen = sorted(range(len(findings)), key=repeats.__getitem__)[:MOST_FINDINGS]
     return [findings[position] for position in sorted(chosen)]
 
@@ -37,7 +37,8 @@ def scan_lines(
     findings = scan.open_findings(suppressed)
     yield _headline(scan, findings)
     sections = [
-        *_findings(shown),
+        *_findings([each for each in shown if not (everything and each.finding.doubt)]),
+        list(_by_doubt(findings)) if everything else [],
         list(_remarks(scan, suppressed)) if everything else [],
         list(suppression_lines(suppressed)) if everything else [],
         list(_rest(findings, shown)),
@@ -73,10 +74,25 @@ def _remarks(scan: Scan, suppressed: Sequence[Suppression]) -> Iterator[str]:
         yield from (f"  {finding.hash}  {finding.text}" for finding in remarks)
 
 
+def _by_doubt(findings: Sequence[Finding]) -> Iterator[str]:
+    """Hundreds of findings share a few doubts, so each doubt is said once."""
+    groups = defaultdict(list)
+    for finding in findings:
+        groups[finding.doubt].append(finding)
+    for doubt, group in sorted(groups.items(), key=lambda item: -len(item[1])):
+        if doubt:
+            yield f"Likely unused ({len(group):,}), but {doubt}:"
+            yield from (f"  {finding.hash}  {finding.text}" for finding in group)
+
+
 def _rest(findings: Sequence[Finding], shown: Sequence[Prospect]) -> Iterator[str]:
-    rules = Counter(each.rule for each in findings) - Counter(each.finding.rule for each in shown)
+    seen = {each.finding.hash for each in shown}
+    rest = [each for each in findings if each.hash not in seen]
+    rules, likely = Counter(each.rule for each in rest), sum(bool(each.doubt) for each in rest)
     if rules:
-        yield f"And {rules.total():,} more: {', '.join(f'{count:,} {rule}' for rule, count in rules.most_common())}."
+        yield f"And {len(rest):,} more: {', '.join(f'{count:,} {rule}' for rule, count in rules.most_common())}."
+    if likely:
+        yield f"Only likely, and so not fixed unless you ask: {likely:,} of those."
 
 
 def _caveats(scan: Scan, unlisted: Sequence[Suppression]) -> Iterator[str]:

@@ -38,6 +38,11 @@ def test_any_file_that_takes_it_counts(change):
     assert exports(change) == {}
 
 
+def test_what_commonjs_exports_as_a_whole_is_taken_by_any_require():
+    files = {"main.js": "const retry = require('./retry');\nretry();", "retry.js": "module.exports = function () {};"}
+    assert doubts(scanned(app(files)), ["unused-export"]) == {}
+
+
 def test_a_type_that_declarations_may_need_is_likely():
     shown = {"kit/pad.ts": KIT["kit/pad.ts"] + "export type Side = 1;\nexport const SIDE: Side = 1;\n"}
     shown["main.ts"] = KIT["main.ts"] + 'import { SIDE } from "./kit/pad";\nSIDE;\n'

@@ -21,7 +21,8 @@ def untaken_exports(
     taken = reach.passed | set(_imported_anywhere(reach))
     for path in paths:
         for outer, inner in () if path in reach.offered or code.facts[path].ambient else code.facts[path].exports or ():
-            targets = index.names.attribute(path, outer) if outer and export_of(path, outer) not in taken else []
+            is_whole = ("", inner) in (code.facts[path].exports or ())  # `module.exports =`, also known as `default`
+            targets = [] if is_whole or export_of(path, outer) in taken else index.names.attribute(path, outer)
             origins = [each.symbol for each in targets]
             if not origins or any(each in dead or _is_wanted(judge, each) for each in origins):
                 continue

@@ -88,6 +88,10 @@ class MemberDoubts:
         is_python = self._code.facts[owner.path].exports is None
         return is_named_in_use and (bool(self._heard.computed_on_any) or self._way_out(is_python))
 
+    def _offers(self, path: str) -> bool:
+        facts = self._code.facts[path]
+        return bool(facts.exports) or self._index.entry_points[path].startswith(("found by", "listed in"))
+
     def _find_way_out(self, in_python: bool) -> bool:
         """Instances are not followed, so one could reach any package that the program imports, or its host."""
         code = self._code
@@ -97,6 +101,6 @@ class MemberDoubts:
                 package = binding.specifier.removeprefix("node:").partition("/")[0].partition(".")[0]
                 if not code.edge(path, binding) and package not in _UNINQUISITIVE:
                     return True
-        hosts = (path for path in paths if path in self._index.entry_points and code.facts[path].exports)
+        hosts = (path for path in paths if path in self._index.entry_points and self._offers(path))
         host_objects = () if in_python else ("window", "globalThis", "global", "Proxy")
         return any(hosts) or not self._heard.words.isdisjoint(host_objects)

@@ -96,7 +96,7 @@ class MemberJudge:
             return self._is_read_whole(owner, member)
         if self._index.frameworks.uses_member(symbol.path, member.name) or self._has_unseen_user(owner, member):
             return True
-        if not member.private and (self._index.is_public(owner) or self._is_found_by_framework(symbol.path)):
+        if not member.private and (self._index.is_public(owner) or self._is_taken_by_a_host(owner)):
             return True
         if self._namesakes[member.name] > 2:
             return True  # a protocol of some other package's
@@ -145,11 +145,12 @@ class MemberJudge:
             self._code.snapshot.lines(path)[each.line - 1].startswith("@") for path, each in definitions
         )
 
-    def _is_found_by_framework(self, path: str) -> bool:
-        """Or by whatever takes the exports of a JavaScript file from where we cannot see."""
-        facts = self._code.facts[path]
-        is_taken = path in self._index.entry_points or (bool(facts.exports) and path in self._reach.offered)
-        return is_taken and not facts.runs_as_program
+    def _is_taken_by_a_host(self, owner: Symbol) -> bool:
+        """A framework, a plug-in host, or whatever takes the exports of a JavaScript file from where we cannot see."""
+        facts = self._code.facts[owner.path]
+        if facts.exports is not None:
+            return owner.path in self._reach.offered and any(each.exported for each in self._code.definitions(owner))
+        return owner.path in self._index.entry_points and not (facts.runs_as_program or facts.statement_line)
 
     def _dispatcher(self, owner: Symbol) -> str:
         return next(filter(None, map(self._heard.computed.get, self._family(owner))), "")

@@ -14,7 +14,7 @@ from ndx.model.paths import ending, folders_above
 IMPLAUSIBLY_MANY = 10
 _REMEDY = "List what starts it under `entry-points` in `.rex/config.yml`."
 _SERVES_TESTS = re.compile(
-    r"(^|[/._-])(test(ing)?[-_]?(utils?|helpers?|support|data|projects?|apps?)|testing|mocks?|fixtures)[/.]|[-_]tests?/",
+    r"(^|[/._-])(test(ing)?[-_]?(utils?|helpers?|support|data|projects?|apps?)|testing|mocks?|fixtures)[/.]|[-_]tests?/|(?<!commands)/tests?/",
     re.I,
 )
 _VULTURE_LIST = re.compile(r"(vulture|whitelist|allowlist)[^/]*\.py$")

@@ -19,19 +19,11 @@ Crossings = Mapping[tuple[str, str], list[Edge]]
 
 
 class BidirectionalCoupling(Rule):
-    """Two zones that import each other, where a few imports run against the main direction.
+    """Two zones that import each other, where at most 5 imports run against at least 3 times as many. Between zones of
+    up to 5 files any majority will do. A near tie, or coupling that a `misplaced-file` explains, is only `info`.
 
-    The finding lists those imports: at most 5 pairs of files, with at least 3 times as many going the main way. Between
-    zones of up to 5 files each, any majority will do; with a tie of 1 or 2, the zone that more of the project uses is
-    taken for the lower one, and the finding is only `info`. Other zones that need each other evenly have no wrong way
-    to name, and show up under `zone-dependency`. An import of a folder or a file such as `utils` is not the wrong
-    way.
-
-    Coupling that a `misplaced-file` explains is only `info` too, so that the file is moved first.
-
-    Only run-time imports between source files count. A package's face (`__init__.py`, `index.ts`) that imports its
-    children is not coupling, and neither is traffic between a folder and a folder inside it, or what an entry point
-    only re-exports.
+    Only run-time imports count. Those between a folder and its subfolder do not, nor those of a file such as `utils`,
+    nor an entry point's re-exports.
     """
 
     name = "bidirectional-coupling"
@@ -41,6 +33,16 @@ class BidirectionalCoupling(Rule):
         "When two zones depend on each other, neither can be changed, tested or extracted alone. "
         "Removing the few imports that run the wrong way restores a one-way dependency."
     )
+    example = """
+        @@ ui/menu.py
+         import engine.clock, engine.world
+        -TITLE = "Quest"
+        @@ engine/clock.py
+         TICK = 1
+        @@ engine/world.py
+        -from ui.menu import TITLE
+        +TITLE = "Quest"
+    """
 
     def title(self, findings: Sequence[Finding]) -> str:
         return wrong_way_title(findings[0])

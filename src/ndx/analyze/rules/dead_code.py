@@ -9,10 +9,16 @@ from ndx.model.patch import Symbol
 
 
 class DeadModule(UnusedCode):
-    """A file that nothing live imports or names. A stub or a platform variant goes with its file."""
+    """A file that no live code imports or names. Its stub and its platform variants go with it."""
 
     name = "dead-module"
     why = "Code that nothing runs is still read, searched, upgraded and built, and it misleads whoever finds it."
+    example = """
+        @@ main.py
+         print("sent")
+        @@ fax.py
+        -def send(): ...
+    """
 
     def check(self, project: Project) -> Iterator[Finding | str]:
         code, unused = project.code, project.unused
@@ -43,6 +49,14 @@ class DeadSymbol(UnusedCode):
 
     name = "dead-symbol"
     why = "An unused definition has to be read and kept working like any other, and suggests a use that is not there."
+    example = """
+        @@ main.py
+         from rates import hourly
+         hourly()
+        @@ rates.py
+         def hourly(): ...
+        -def weekend(): ...
+    """
 
     def check(self, project: Project) -> Iterator[Finding | str]:
         yield from project.unused.notes
@@ -54,12 +68,22 @@ class DeadSymbol(UnusedCode):
 
 
 class DeadMember(UnusedCode):
-    """A method, property, class constant or field whose name no live code reads from anything. In JavaScript and
-    TypeScript, also a member of an enum or of an exported object.
+    """A method, property, constant or field whose name no live code reads from anything; in JavaScript and TypeScript,
+    also a member of an enum or an exported object.
+
+    Overrides, abstract methods and the members of a class with a base from another package are left alone, as are a
+    library's public members. Fields are never `certain`.
     """
 
     name = "dead-member"
     why = "An unused method makes its class look larger than its job, and has to follow every change to that class."
+    example = """
+        @@ main.py
+         class Till:
+             def open(self): ...
+        -    def refund(self): ...
+         Till().open()
+    """
 
     def check(self, project: Project) -> Iterator[Finding | str]:
         yield from project.unused.notes

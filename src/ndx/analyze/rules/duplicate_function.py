@@ -20,22 +20,33 @@ _MIGRATIONS = re.compile(r"(^|/)(migrations?|alembic/versions)/")
 
 
 class DuplicateFunction(Rule):
-    """Top-level functions that are copies of each other, within one workspace.
+    """Top-level functions in one workspace that are copies of each other.
 
-    Identical copies (`warning`) have at least 5 lines, differ only in comments, layout and local names, and each name
-    that they take from outside stands for the same thing. Near-duplicates (`info`) have at least 10 lines and 90% of
-    their tokens in common (95% if they have different names and at most 20 lines); the same text over different
-    globals is one of these. Only identical copies are merged without a model.
-
-    Tests, scripts below the top folder, migrations, translations, dead code and functions that a decorator may register
-    are left out. So are functions under a name that is defined in 4 or more different ways, since their files each
-    fill in one interface.
+    Identical copies (`warning`) have 5 lines or more, differ only in comments, layout and local names, and mean the
+    same by each outside name. Only these are merged without a model. Near copies (`info`) have 10 lines or more and
+    share 90% of their tokens. Migrations, translations, decorated functions, and names that 4 or more files each define
+    their own way are left out.
     """
 
     name = "duplicate-function"
     type = "suggestion"
     measure = "members"
     why = "A fix to one copy is easily missed in the other, and then the two drift apart."
+    example = """
+        @@ posts.py
+         def slug(title):
+             words = title.lower().split()
+             words = [word.strip(".,") for word in words]
+             words = [word for word in words if word]
+             return "-".join(words)
+        @@ tags.py
+        -def slug(title):
+        -    words = title.lower().split()
+        -    words = [word.strip(".,") for word in words]
+        -    words = [word for word in words if word]
+        -    return "-".join(words)
+        +from posts import slug
+    """
 
     def title(self, findings: Sequence[Finding]) -> str:
         names = symbol_names(findings)

@@ -16,18 +16,23 @@ FLAT_BRANCHES = 20
 
 
 class GodFunction(Rule):
-    """A function or method that is too long, or decides too much, to be read in one go.
-
-    It has more than `max-lines` lines of code (100; blank lines, comments and the docstring do not count) or more than
-    `max-branches` decision points (40; counted in functions of 30 lines and more). A long function with fewer than 20
-    decision points is a table or a list of steps, and is reported only if you set `max-lines` yourself.
-    Translations, such as `locales/de.ts`, are left out.
+    """A function with more than `max-lines` lines of code (100) or `max-branches` decision points (40). A long one with
+    under 20 decision points is a table or a list of steps, and is reported only if you set `max-lines`.
     """
 
     name = "god-function"
     type = "anti-pattern"
     measure = "lines"
     why = "A very long function with many branches is hard to read, to test path by path, and to change safely."
+    example = """
+        @@ report.py
+        +def rows(data):
+        +    ...  # 25 more lines with branches
+         def render(data):
+        -    ...  # 25 more lines with branches
+        +    rows(data)
+             ...  # 25 more lines with branches
+    """
 
     def title(self, findings: Sequence[Finding]) -> str:
         names = symbol_names(findings)

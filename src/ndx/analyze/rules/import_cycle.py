@@ -11,12 +11,11 @@ from ndx.model.patch import Symbol
 
 
 class ImportCycle(Rule):
-    """Files that import each other at run time, directly or through others.
+    """Files that import each other at run time, directly or through others. The finding shows a shortest loop, and its
+    `cut` in the JSON lists a few imports whose removal would end the cycle.
 
-    There is one finding for each tangle (a group of files that all reach each other), and it shows a shortest loop.
-    It is `critical` if a loop runs while the files load, and a `warning` if every loop needs a lazy import. Among dead
-    files it is `info`, so that deleting them comes first. A loop that needs a type-only import or one under a main
-    guard is no cycle. Neither is a tangle of tests alone.
+    It is `critical` if a loop runs while the files load, a `warning` if each needs a lazy import, and `info` among dead
+    files. Type-only imports, imports under a main guard and cycles of tests alone do not count.
     """
 
     name = "import-cycle"
@@ -26,6 +25,14 @@ class ImportCycle(Rule):
         "Files in a cycle cannot be understood, tested or reused apart. They often load in one order only, "
         "so a harmless change to an import can break start-up."
     )
+    example = """
+        @@ cart.py
+         import tax
+        -RATE = 0.2
+        @@ tax.py
+        -from cart import RATE
+        +RATE = 0.2
+    """
 
     def title(self, findings: Sequence[Finding]) -> str:
         return f"Break the import cycle of {some_files(findings[0].files)}"

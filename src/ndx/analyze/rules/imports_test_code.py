@@ -13,10 +13,8 @@ _LOOKALIKE = re.compile(r"((?!test|spec|e2e|__)[^/]*/)*([\w-]*-)?(test|spec)\.\w
 
 
 class ImportsTestCode(Rule):
-    """A source file that imports a test file at run time.
-
-    Scripts may do so, and so may a file that is named as test support and that only tests import.
-    Test support that a library publishes is not test code.
+    """A source file that imports a test file at run time. Scripts may, and so may a test helper that only tests import.
+    Test helpers that a library publishes are not test code.
     """
 
     name = "imports-test-code"
@@ -26,6 +24,14 @@ class ImportsTestCode(Rule):
         "Tests and their dependencies are seldom shipped, so the import can fail in production, "
         "and a change to a test can change the product."
     )
+    example = """
+        @@ shop/demo.py
+        -from tests.samples import CART
+        +CART = ["tea"]
+        @@ tests/samples.py
+        -CART = ["tea"]
+        +from shop.demo import CART
+    """
 
     def title(self, findings: Sequence[Finding]) -> str:
         return f"Stop importing test code in {findings[0].files[0]}"

@@ -26,15 +26,10 @@ class _Violation(NamedTuple):
 
 
 class LayerViolation(Rule):
-    """A file that imports from a layer above its own.
+    """A file that imports from a layer above its own. Tests, type-only imports and files in no layer are free.
 
-    `layers` in the config lists them from the highest down, as paths, path patterns, zones or dotted names. A list
-    within the list holds peers, which may import each other. A file belongs to the most specific name that matches
-    it; files in no layer, tests and type-only imports are free.
-
-    Without `layers`, the project's import-linter contracts of type `layers` apply, from `setup.cfg`, `.importlinter`
-    or `pyproject.toml`: with their containers, independent siblings (`a | b`), `ignore_imports` and
-    `exclude_type_checking_imports`. Only direct imports are reported.
+    The layers are those of `layers` in [the config](configuration.md), where a file belongs to the most specific name
+    that matches it. Without that key, the project's import-linter `layers` contracts apply, for direct imports.
     """
 
     name = "layer-violation"
@@ -44,6 +39,16 @@ class LayerViolation(Rule):
         "The project has decided which way its dependencies run. "
         "An import that runs upwards ties a foundation to the code that is built on it."
     )
+    example = """
+        @@ .rex/config.yml
+         layers: [web, db]
+        @@ db.py
+        -from web import PAGE_SIZE
+        +PAGE_SIZE = 20
+        @@ web.py
+        -PAGE_SIZE = 20
+        +from db import PAGE_SIZE
+    """
 
     def title(self, findings: Sequence[Finding]) -> str:
         return wrong_way_title(findings[0])

@@ -7,20 +7,30 @@ from ndx.model.paths import name_of
 
 
 class MisplacedFile(Rule):
-    """A file that has nothing to do with its own folder and everything to do with one other.
+    """A file that imports nothing from its own zone, while all its importers (2 or more) and most of its imports are in
+    one other zone.
 
-    All its importers (at least 2; tests do not count) are in one other zone, and so are most of the files that it
-    imports (at least 1). It imports nothing from its own zone, and the other zone has no use for most of its
-    neighbours. The finding gives the path that it would have there.
-
-    Never reported: a test, an entry point, a folder's face, a file that finds data from its own position, and a file in
-    a folder that gathers files by kind, such as `utils`, `shared` or `hooks`. A library's public module keeps its old
-    path working.
+    Entry points, `__init__.py` and index files, files that locate data from their own path, and folders such as `utils`
+    or `hooks` are left out.
     """
 
     name = "misplaced-file"
     type = "move-file"
     why = "People look for a file beside the code that it works with. Elsewhere, it only ties two folders together."
+    example = """
+        @@ rota/shifts.py
+         HOURS = 8
+        @@ rota/fees.py -> members/fees.py
+         from members.tiers import TIERS
+        @@ members/tiers.py
+         TIERS = 3
+        @@ members/join.py
+        -import rota.fees
+        +import members.fees
+        @@ members/renew.py
+        -import rota.fees
+        +import members.fees
+    """
 
     def title(self, findings: Sequence[Finding]) -> str:
         return findings[0].destination and f"Move {findings[0].files[0]} to {findings[0].destination}"

@@ -12,19 +12,24 @@ MAX_LINES = 1000
 
 
 class OversizedModule(Rule):
-    """A file of more than `max-lines` lines (1,000) with a part that could be a file of its own.
-
-    The finding names that seam: a function, or a class with its subclasses, together with helpers that nothing else in
-    the file needs; or a group of definitions that are tied only to each other. It needs nothing from the rest of the
-    file, parts no pair such as `open_port` and `close_port`, and is between a tenth and a half of the file. The largest
-    seam within `limits.changed-lines` is preferred. A long file with no such seam is about one thing, and is not
-    reported.
+    """A file of more than `max-lines` lines (1,000) with a part that could be a file of its own: between a tenth and a
+    half of it, and needing nothing from the rest. The finding names that part.
     """
 
     name = "oversized-module"
     type = "suggestion"
     measure = "lines"
     why = "A very long file with several concerns is hard to find one's way in, and unrelated changes collide in it."
+    example = """
+        @@ shop.py
+         class Catalog:
+             ...  # 900 more lines
+        -class Invoice:
+        -    ...  # 200 more lines
+        @@ invoice.py
+        +class Invoice:
+        +    ...  # 200 more lines
+    """
 
     def title(self, findings: Sequence[Finding]) -> str:
         return f"Split {findings[0].files[0]}"

@@ -15,10 +15,8 @@ SMALLEST_BARREL = 3
 
 
 class ZoneCohesion(Rule):
-    """How far a zone keeps to itself.
-
-    Cohesion is the share of its run-time imports that stay inside it. Coupling is the share of its files that import
-    from another zone.
+    """The share of a zone's imports that stay inside it (cohesion), and of its files that import from outside
+    (coupling).
     """
 
     name = "zone-cohesion"
@@ -49,7 +47,7 @@ class ZoneDependency(Rule):
 
 
 class Hub(Rule):
-    """One of the 10 files with the most importers, if it has at least 10. Tests do not count."""
+    """One of the 10 files with the most importers, if it has 10 or more."""
 
     name = "hub"
     type = "pattern"
@@ -63,7 +61,7 @@ class Hub(Rule):
 
 
 class Barrel(Rule):
-    """A folder's face that passes on names from at least 3 files, and has no function or class of its own."""
+    """An `__init__.py` or index file that only passes on names, from 3 files or more."""
 
     name = "barrel"
     type = "pattern"
@@ -79,10 +77,7 @@ class Barrel(Rule):
 
 
 class EntryPoint(Rule):
-    """The files of a zone that start the program or that a framework finds, each with the reason.
-
-    Dead code is what none of them reaches. If one is missing here, add it to `entry-points` in the config.
-    """
+    """The files that start the program or that a framework finds. Add a missing one to `entry-points` in the config."""
 
     name = "entry-point"
     type = "pattern"

@@ -24,6 +24,8 @@ class Rule(ABC):
     name: ClassVar[str]
     type: ClassVar[str]
     why: ClassVar[str]  # it matters, in a sentence or two
+    # A fix, as a diff with `@@ path` before each file. The tests run it: the finding is there before, and not after.
+    example: ClassVar[str] = ""
     # What `size` counts, if more is worse. "members": a set, any part of which is still the same problem.
     measure: ClassVar[Literal["members", "lines", ""]] = ""
     # For rules whose fix deletes something. A zone's certain findings of one family are one task.

@@ -8,12 +8,21 @@ from ndx.model.patch import Symbol
 
 
 class UnusedExport(UnusedCode):
-    """A JavaScript or TypeScript export that no other file takes, although the code itself is in use: in its own file,
-    or from behind the barrel that passes it on.
+    """A JavaScript or TypeScript export, or a barrel's re-export, that no other file takes, although the code is in
+    use.
     """
 
     name = "unused-export"
     why = "An export promises that other files need the name. Without it, the compiler can tell when the last use goes."
+    example = """
+        @@ index.js
+         import { pad } from "./pad.js";
+         pad("a");
+        @@ pad.js
+        -export const WIDTH = 8;
+        +const WIDTH = 8;
+         export const pad = (text) => text.padEnd(WIDTH);
+    """
 
     def check(self, project: Project) -> Iterator[Finding | str]:
         yield from project.unused.notes
