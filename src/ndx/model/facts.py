@@ -33,6 +33,7 @@ class Import(Struct, frozen=True, array_like=True, gc=False):
     dynamic: bool = False  # a call such as `import_module("a")` or `import("./a")`
     computed: bool = False  # the specifier is only the fixed prefix of a name that is built at run time
     erasure: Erasure = ""  # the project's compiler options decide; `Edge.kind` has the outcome
+    suffix: str = ""  # of a computed one: what the name is known to end in
 
 
 class Definition(Struct, frozen=True, array_like=True, gc=False):

@@ -26,9 +26,11 @@ class OversizedModule(Rule):
              ...  # 900 more lines
         -class Invoice:
         -    ...  # 200 more lines
+        -class CreditNote(Invoice): ...
         @@ invoice.py
         +class Invoice:
         +    ...  # 200 more lines
+        +class CreditNote(Invoice): ...
     """
 
     def title(self, findings: Sequence[Finding]) -> str:

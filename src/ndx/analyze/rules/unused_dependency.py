@@ -30,6 +30,14 @@ class UnusedDependency(Rule):
     type = "suggestion"
     family = "dependencies"
     why = "Each package is installed, updated and audited, whether or not anything uses it."
+    example = """
+        @@ package.json
+         {"private": true, "dependencies": {
+        -  "left-pad": "1",
+           "express": "5"}}
+        @@ index.js
+         require("express");
+    """
 
     def title(self, findings: Sequence[Finding]) -> str:
         names = symbol_names(findings)
