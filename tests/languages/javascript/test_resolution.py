@@ -209,3 +209,9 @@ def test_escapes_in_a_specifier_are_decoded():
 def test_an_import_reaches_the_variants_that_module_suffixes_name():
     files = {"tsconfig.json": tsconfig(moduleSuffixes=["_blue", ""]), "src/a.ts": VALUE, "src/a_blue.ts": VALUE}
     assert resolved("./a", files) == ["src/a.ts", "src/a_blue.ts"]
+
+
+@pytest.mark.parametrize("call", ['import.meta.glob("./ui/*.demo.js")', "import(`./ui/${name}.demo.js`)"])
+def test_a_computed_import_reaches_only_what_ends_as_it_does(call):
+    code = codebase({"main.js": call, **dict.fromkeys(["ui/a.demo.ts", "ui/a.ts"], VALUE)})
+    assert code.links("main.js").reached == ("ui/a.demo.ts",)

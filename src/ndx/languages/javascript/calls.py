@@ -30,6 +30,8 @@ _BRIDGED_TYPE = re.compile(rb"""import\(\s*["']([^"'\n]*)["']\s*,?\s*\)(?:\.([\w
 _MAIN_CONDITION = re.compile(rf"\(\s*(?:{IS_MAIN})\s*\)")
 _GLOB_START = re.compile(r"[*?{\[(!].*")
 _ENDS_IN_DATA = re.compile(r"""\.(?:json|s?css|svg|png|jpe?g|md|ya?ml)["'`][\s,)]*$""")
+# `.demo` of `*.demo.js`: the ending itself may be that of a compiled file, or left out.
+_FIXED_ENDING = re.compile(r"""[*}]((?:[./-][\w-]+)*?)(?:\.[cm]?[jt]sx?)?["'`]$""")
 _KINDS: dict[str, ImportKind] = {"load": "eager", "call": "lazy", "type": "type"}
 _JOINS = ("path.join", "path.resolve", "join", "resolve")
 _OWN_FOLDER = ("__dirname", "import.meta.dirname")
@@ -83,6 +85,8 @@ def _sites(chain: Chain) -> Iterator[Site]:
                 False,
             )
         binding = Import(prefix, "", "", kind, line(call), dynamic=True, computed=not whole)
+        ending = _FIXED_ENDING.search(text(each)) if not whole and callee != "require.context" else None
+        binding = replace(binding, suffix=ending[1] if ending else "")
         yield Site(binding, (0, 0), chain[1])
 
 

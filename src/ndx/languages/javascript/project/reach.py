@@ -63,13 +63,16 @@ class Reach:
         facts = self._facts[path]
         for binding in facts.imports:
             if binding.computed and binding.specifier:
-                yield from self._starting_with(self._resolver.places(path, binding.specifier))
+                fitting = self._starting_with(self._resolver.places(path, binding.specifier))
+                yield from (other for other in fitting if binding.suffix in other)
         package = self._packages.owner(path)
         is_tool = roles.TOOL_FILES.search(self._packages.inside(path)) is not None
         yield from self._globbed(path, package, is_tool)
         if is_tool or self._role(path) not in ("source", "script"):
             return
-        if facts.locates_itself or package in self._with_opaque_imports:
+        # A script that finds a folder, but imports nothing by a computed name, is there to write into it.
+        may_load = self._role(path) == "source" or _has_opaque_import(facts)
+        if may_load and (facts.locates_itself or package in self._with_opaque_imports):
             folders = list(self._folders_named(path, package))
             if _has_opaque_import(facts) and (not folders or "./" in facts.strings):
                 folders.append(folder_of(path))
