@@ -4,7 +4,7 @@ OPENAPI_VERSION := 24.0.0
 SARIF_VERSION := 1.0.0-beta.0
 AXE_VERSION := 4.10.3
 
-.PHONY: bench corpus rules schema test test-faults test-installs test-agents test-map test-dashboard test-action lint demo lock
+.PHONY: bench bench-unused corpus rules schema test test-faults test-installs test-agents test-map test-dashboard test-action lint demo lock
 
 test: lint tests/node/node_modules build/github-openapi.json build/sarif-schema.json build/tools/bin/actionlint build/tools/bin/chromium
 	$(BIN)/pytest -q -n auto
@@ -92,6 +92,11 @@ rules: .venv/installed
 # Installs its peers and the projects that it scans. Needs npm and the network; takes some minutes.
 bench:
 	$(PYTHON) bench/speed.py
+
+# Compares the unused code that ndx finds with what knip and vulture find. Needs npm and the network.
+bench-unused: .venv/installed
+	$(PYTHON) bench/knip_recall.py
+	$(PYTHON) bench/vulture_hindsight.py
 
 # Heals eight published projects, and runs their tests before and after. Needs the network; takes some minutes.
 corpus: .venv/installed
