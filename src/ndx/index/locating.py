@@ -105,7 +105,7 @@ class FileRows:
         """Those that no name shows: an attribute of a frame, `exports` as a value."""
         module = Target(Symbol(self._path, ""))
         for usage in self._facts.usage:
-            if self._uses.namespace(usage) == "caller":
+            if self._uses.namespace(usage) in ("caller", "any"):
                 yield self._row(self.span(usage.owner)[0], module, "escape", self.when(usage))
         if self._facts.reflects:
             yield self._row(1, module, "escape", "call")

@@ -32,7 +32,8 @@ def mark_of(code: Codebase, path: str, line: int, end_line: int) -> Mark:
     while first > 0 and _COMMENT_LINE.match(lines[first - 1]):
         first -= 1
     text = "\n".join(lines[first : min(end_line, line + _HEAD_OF_BODY)])
-    return _mark(text + '"""' * (text.count('"""') % 2))
+    has_doctest = any(each.lstrip().startswith(">>> ") for each in lines[first:end_line])
+    return _mark(text + '"""' * (text.count('"""') % 2)) or ("hint" if has_doctest else "")
 
 
 def mark_of_file(code: Codebase, path: str) -> Mark:

@@ -27,6 +27,7 @@ class TopLevelNames:
         facts = code.facts[path]
         self.defined = {each.name for each in facts.definitions}
         self.exports = None if facts.exports is None else dict(facts.exports)
+        self.is_package = code.survey(path).is_face(path)
         self.stars: list[Edge] = []
         self.edges: dict[Import, list[Edge]] = {}
         for edge in code.imports(path):
@@ -79,7 +80,8 @@ class Names:
         name = edge.name if exports is None else edge.via.name
         if name == EVERYTHING or (not name and not edge.name):
             return module
-        return self._attribute(edge.target, name, seen) or (module if exports is not None and not edge.name else [])
+        found = self._attribute(edge.target, name, seen) if seen else self.attribute(edge.target, name)
+        return found or (module if exports is not None and not edge.name else [])
 
     def walk(self, targets: list[Target], members: Sequence[str]) -> list[Target]:
         """Reads the members from each. A module that ends up with none left to read is held whole."""
@@ -115,16 +117,21 @@ class Names:
             files += [edge.target for edge in file.stars if edge.target not in files]
 
     def _attribute(self, path: str, name: str, seen: _Seen) -> list[Target]:
-        if (asked := Symbol(path, name)) in seen:
-            return []
-        if (known := self._attributes.get(asked)) is not None:
+        if (known := self._attributes.get((path, name))) is not None:
             return known
-        exports, seen = self.of(path).exports, seen | {asked}
+        file, asked = self.of(path), Symbol(path, name)
+        exports = file.exports
+        if exports is None and name in file.defined and not (file.stars or file.is_package or name in file.imports):
+            return [Target(asked)]
+        if asked in seen:
+            return []
+        seen |= {asked}
         if exports is None:
-            submodule = self._code.survey(path).submodule(path, name)
-            found = self._inside(path, name, seen) + self._starred(path, name, seen)
-            is_hidden = any(each.symbol == Symbol(submodule or "", name) for each in found)  # by a name from itself
-            return found + ([Target(Symbol(submodule, ""))] if submodule and not is_hidden else [])
+            submodule = self._code.survey(path).submodule(path, name) if file.is_package else None
+            found = self._inside(path, name, seen) + (self._starred(path, name, seen) if file.stars else [])
+            # A name that the package takes from the submodule of that name hides it.
+            is_hidden = submodule is None or any(each.symbol == (submodule, name) for each in found)
+            return found if is_hidden else [*found, Target(Symbol(submodule or "", ""))]
         if name in exports:
             return _via(export_of(path, name), self._inside(path, exports[name], seen))
         if starred := self._starred(path, name, seen):
@@ -148,6 +155,17 @@ class Names:
             return [Target(Symbol(each, ""), (own,)) for each in above[:1] or [edges[0].target]]
         return _via(own, [each for edge in edges for each in self.imported(edge, seen)])
 
+    def _may_have(self, path: str, name: str) -> bool:
+        """A quick no, since a package may take the stars of dozens of modules."""
+        file = self.of(path)
+        return (
+            name in file.defined
+            or name in file.imports
+            or file.exports is not None
+            or file.is_package
+            or bool(file.stars)
+        )
+
     def _lists(self, path: str, name: str) -> bool:
         """Whether a module's `__all__` has the name, or is computed."""
         listed = self._code.facts[path].listed
@@ -157,7 +175,12 @@ class Names:
         stars = self.of(path).stars
         if name.startswith("_") and self.of(path).exports is None:
             stars = [each for each in stars if self._lists(each.target, name)]
-        found = [each for edge in stars for each in self._attribute(edge.target, name, seen)]
+        found = [
+            each
+            for edge in stars
+            if self._may_have(edge.target, name)
+            for each in self._attribute(edge.target, name, seen)
+        ]
         return _via(Symbol(path, name), list(dict.fromkeys(found)))
 
 

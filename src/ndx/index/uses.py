@@ -44,7 +44,7 @@ class FileUses:
         in_function = "." in usage.owner or usage.owner in self._functions
         suspects = self._namespace_names.intersection(usage.names.split())
         found = {namespaces.whose_namespace(self._file, name.split("."), in_function) for name in suspects}
-        return "caller" if "caller" in found else "own" if "own" in found else ""
+        return next((whose for whose in namespaces.WIDEST_FIRST if whose in found), "")
 
     @cached_property
     def _namespace_names(self) -> set[str]:
@@ -64,7 +64,7 @@ class FileUses:
     def frame_readers(self) -> set[Symbol]:
         """The definitions that reach their callers' names, and those in this file that use one of them."""
         usages = self._code.facts[self._path].usage if self._namespace_names else ()
-        found = {each.owner.partition(".")[0] for each in usages if self.namespace(each) == "caller"} - {""}
+        found = {each.owner.partition(".")[0] for each in usages if self.namespace(each) in ("caller", "any")} - {""}
         users = (each for each in usages if not found.isdisjoint(each.names.split())) if found else ()
         return {
             Symbol(self._path, name) for name in found.union([each.owner.partition(".")[0] for each in users]) - {""}

@@ -18,6 +18,8 @@ Role = Literal["source", "test", "script", "generated", "vendored"]
 
 EVERYTHING = "*"
 SELF = "self"
+# Among a `Usage`'s names where a loader such as `require` is not simply called, so that no import was read from it.
+LOADER_AS_VALUE = "loader$value"
 
 
 class Import(Struct, frozen=True, array_like=True, gc=False):

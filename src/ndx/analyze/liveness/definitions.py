@@ -126,7 +126,7 @@ class DefinitionJudge:
                 yield "its package is handed around"
 
     def _is_in_package_at_large(self, path: str) -> bool:
-        return any(each in self._reach.held_modules for each in self._code.survey(path).loads_first(path))
+        return any(each in self._reach.escaped for each in self._code.survey(path).loads_first(path))
 
     def _find_bindings(self, symbol: Symbol) -> list[Symbol]:
         """The definition, and the names that other files bind to it or export it as."""

@@ -95,7 +95,7 @@ class FileJudge:
             yield "it looks like something that is run by hand, or by a host"
         if self._is_named_in_strings(name_of(folder_of(path))):
             yield "a string has the name of its folder"
-        if not self._reach.held_modules.isdisjoint(code.survey(path).loads_first(path)):
+        if not self._reach.escaped.isdisjoint(code.survey(path).loads_first(path)):
             yield "its package is handed around"
         yield from self._doubts_from_content(path)
 

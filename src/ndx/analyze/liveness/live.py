@@ -21,7 +21,6 @@ class Live:
         self.first_members: dict[Symbol, set[str]] = defaultdict(set)  # read from each; "" where it is held whole
         self.offered: set[str] = set()  # files all of whose exports are used from where we cannot see
         self.escaped: set[str] = set()  # modules that something has in hand, with their private names too
-        self.held_modules: set[str] = set()  # those of them through which their submodules can be reached
         self.maybe_escaped: dict[str, str] = {}  # with the doubt
         self.heard = Heard()
         self.cause: Symbol | str = ""  # of what is reached next: the code being read, or why it is a root
@@ -107,7 +106,10 @@ class Live:
 
     def use_import(self, edge: Edge) -> None:
         self.load(edge.target)
-        for symbol, through, _ in () if edge.name == EVERYTHING else self.index.names.imported(edge):
+        targets = [] if edge.name == EVERYTHING else self.index.names.imported(edge)
+        if not targets and edge.name not in ("", EVERYTHING) and not edge.via.local and edge.kind != "type":
+            self.escape(edge.target)  # `require("./a").hasOwnProperty(key)`
+        for symbol, through, _ in targets:
             self.passed.update(through)
             self.use(symbol)
             if is_handed_over(edge) and not symbol.name:

@@ -65,6 +65,8 @@ class Loaders:
         if survey.is_standard(binding.specifier) or code.edge(path, binding):
             return
         is_python, is_missing = code.facts[path].exports is None, binding in code.links(path).unresolved
+        if is_python and self._is_of_itself(path, binding):
+            self._reach.escape(path)
         if not is_python and _package_of(binding.specifier) in survey.dependencies(path):
             return
         last = binding.specifier.rpartition(".")[2] if is_python else stem(binding.specifier).lstrip("#@~")
@@ -86,6 +88,13 @@ class Loaders:
                 self._reach.maybe_escaped.setdefault(other, doubt)
                 if not is_python:
                     self._reach.offer(other)
+
+    def _is_of_itself(self, path: str, binding: Import) -> bool:
+        """Such an import makes no edge."""
+        survey, asked = self._code.survey(path), (binding.specifier, f"{binding.specifier}.{binding.name}")
+        if not binding.specifier.startswith("."):
+            return any(each in survey.spellings(path)[:1] for each in asked)
+        return not survey.is_face(path) and any(each.rpartition(".")[2] == stem(path) for each in asked)
 
     @cached_property
     def _by_name(self) -> Mapping[str, list[str]]:

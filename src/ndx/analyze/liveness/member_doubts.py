@@ -86,7 +86,8 @@ class MemberDoubts:
     def could_be_handed_out(self, owner: Symbol, member: Member) -> bool:
         is_named_in_use = not member.private and member.kind != "object member"
         is_python = self._code.facts[owner.path].exports is None
-        return is_named_in_use and (bool(self._heard.computed_on_any) or self._way_out(is_python))
+        is_formatted = member.kind != "method" and not self._heard.attributes.isdisjoint(("format", "format_map"))
+        return is_named_in_use and (is_formatted or bool(self._heard.computed_on_any) or self._way_out(is_python))
 
     def _offers(self, path: str) -> bool:
         facts = self._code.facts[path]

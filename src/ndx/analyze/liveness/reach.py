@@ -9,6 +9,9 @@ from ndx.index.table import Index
 from ndx.model.facts import Usage
 from ndx.model.patch import Symbol
 
+# The facts know these by their own names only.
+_READERS_BY_KEY = frozenset({"getattr", "getattr_static", "getmembers", "attrgetter", "methodcaller", "vars", "dir"})
+
 
 class Reach(Live):
     def __init__(self, index: Index) -> None:
@@ -55,6 +58,8 @@ class Reach(Live):
         if facts.error or (facts.generated and facts.exports == () and not facts.imports):
             # It may take any of its words from a file that we cannot see it import.
             self.heard.imported.update(" ".join(each.names for each in facts.usage).replace(".", " ").split())
+        if any(each.name in _READERS_BY_KEY and each.local != each.name for each in facts.imports):
+            self.heard.computed_on_any.add(path)
         if facts.reflects or self.index.frameworks.reads_names_of(path):
             self.escape(path)
 

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from ndx.analyze.liveness.live import Live
 from ndx.index.locating import named_strings
+from ndx.index.namespaces import Whose
 from ndx.index.rows import Target
 from ndx.model.facts import SELF, Usage
 from ndx.model.patch import Symbol
@@ -37,10 +38,7 @@ class Reader:
             if is_python and not self._frame_readers.isdisjoint([each.symbol for each in targets]):
                 self._hand_over(path, usage)
         if whose := uses.namespace(usage):
-            live.keep(Symbol(path, ""))
-            live.escape(path)
-            if whose == "caller":
-                self._doubt_callers(owner)
+            self._open_namespace(path, usage, whose)
         for receiver in usage.computed:
             self._read_computed(owner, receiver)
         if usage.strings or usage.text or usage.mocks:
@@ -52,11 +50,11 @@ class Reader:
         names = [name for name in usage.names.split() if name not in done]
         done.update(names)
         done.discard(usage.owner)  # a definition has its own name, also when nothing uses it
-        targets = []
-        for name, found in uses.resolved(names):
-            targets += found
-            if any(each.symbol in self._frame_readers or not (each.symbol.name or each.members) for each in found):
-                done.discard(name)  # what follows from these depends on the code around them
+        resolved = uses.resolved(names)
+        targets = [each for _, found in resolved for each in found]
+        # What follows from these depends on the code around them.
+        if any(not (each.symbol.name or each.members) or each.symbol in self._frame_readers for each in targets):
+            done.difference_update(name for name, _ in resolved)
         return targets
 
     def _hold(self, path: str, usage: Usage, module: Target) -> None:
@@ -66,7 +64,21 @@ class Reader:
             self._live.maybe_escaped.setdefault(module.symbol.path, f"`{name}` in `{path}` may be its module")
         else:
             self._live.follow([module])
-            self._live.held_modules.add(module.symbol.path)
+
+    def _open_namespace(self, path: str, usage: Usage, whose: Whose) -> None:
+        live, owner = self._live, Symbol(path, usage.owner.partition(".")[0])
+        live.keep(Symbol(path, ""))
+        live.escape(path)
+        live.heard.computed_on_any.add(path)
+        for edge in self._code.imports(path) if self._code.facts[path].exports is not None else ():
+            live.follow(self._index.names.imported(edge) if edge.via.local else ())
+        survey = self._code.survey(path)
+        for other in self._code.paths if whose == "any" and self._code.role(path) != "test" else ():
+            if self._code.survey(other) is survey and survey.workspace(other) == survey.workspace(path):
+                live.maybe_escaped.setdefault(other, f"`{path}` can get at any module")
+        if whose != "own":
+            self._doubt_callers(owner)
+            self._hand_over(path, usage)
 
     def _doubt_callers(self, reader: Symbol) -> None:
         """A call may come through any number of others, so every module that can lead here may be the one."""
@@ -92,8 +104,14 @@ class Reader:
         self._live.heard.computed |= dict.fromkeys(classes, owner.path)
         # A module is no instance, whether it is ours or not.
         is_module = bool(found) and all(self._is_module(each) for each in found)
+        if receiver == SELF and not classes and self._is_export(owner):
+            doubt = f"`this` in `{owner.name}` may be its module"
+            self._live.maybe_escaped.setdefault(owner.path, doubt)
         if not classes and not is_module:
             self._live.heard.computed_on_any.add(owner.path)
+
+    def _is_export(self, symbol: Symbol) -> bool:
+        return any(inner == symbol.name for _, inner in self._code.facts[symbol.path].exports or ())
 
     def _is_module(self, target: Target) -> bool:
         path, name = target.symbol
@@ -106,7 +124,8 @@ class Reader:
     def _read_strings(self, path: str, usage: Usage, is_python: bool) -> None:
         uses = self._index.uses(path)
         # Annotations, and code to evaluate, are written as strings.
-        for symbol, _, _ in uses.in_code(" ".join([usage.text, *usage.strings])) if is_python else ():
+        words = [*usage.text.split(), *usage.strings] if is_python else []
+        for symbol, _, _ in (each for _, found in uses.resolved(words) for each in found):
             self._live.use(symbol)
         for string in usage.mocks:
             for target in uses.in_string(string):
@@ -133,7 +152,6 @@ class Reader:
                 live.named_files.add(named)
             # A list of Python files is far more often for a tool that checks or ships them.
             (live.load if string.endswith(".py") else live.escape)(named)
-            live.held_modules.update([named] if named.endswith("__init__.py") and "/" not in string else ())
 
     def _fitting(self, string: str) -> Iterator[str]:
         """The files that a path or a dotted name with a computed part could give, whatever then loads them."""

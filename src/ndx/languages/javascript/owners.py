@@ -25,7 +25,7 @@ from ndx.languages.javascript.syntax import (
 )
 from ndx.languages.javascript.top_level import Declared
 from ndx.languages.usage import Strings, dotted_names
-from ndx.model.facts import SELF, Member, MemberKind, Usage
+from ndx.model.facts import LOADER_AS_VALUE, SELF, Member, MemberKind, Usage
 
 _LITERAL_START = re.compile(rb"""["'`]|/[/*]""")
 _MOCK = re.compile(rb"\b(?:\w*[mM]ock(?:Module)?|mock\.module)\s*(?:<[^(\n]*>)?\(\s*\Z")
@@ -33,7 +33,12 @@ _SPY = re.compile(rb"""spyOn\(\s*[\w$.]+(,\s*["'])([\w$]+)["']""")
 _TYPE_IN_COMMENT = re.compile(rb"@\w+[ \t]*\{(?!@)[^\n]*\}")
 _SPLIT_CHAIN = re.compile(rb"\.\s+")
 _OWN_KEY = re.compile(rb"this\b(?!\s*[?!]?\.\s*(?!constructor\b)[\w$#])|super\s*\[")
-_ANY_KEY = re.compile(rb"\[(?<=[\w$)\].]\[)\s*[^\]\d\s]|Reflect\b|getOwnProperty")
+_ANY_KEY = re.compile(
+    rb"\[(?<=[\w$)\].]\[)\s*[^\]\d\s]|Reflect\b|getOwnProperty|getPrototypeOf|\.prototype\b|\[[\w$.]+\]\s*:"
+)
+_LOADER_AS_VALUE = re.compile(
+    rb"[=(,]\s*require\s*(?=[;,)\n]|$)(?!\s*,\s*(?:exports|module))|(?<!require = )createRequire(?=\()"
+)
 # Statements such as `Card.displayName = "Card"` describe a component, and are part of it.
 DESCRIPTIONS = ("displayName", "propTypes", "defaultProps")
 _NEARBY = 40  # bytes
@@ -123,6 +128,8 @@ class Owners:
                     strings.add(content, before, source[end : end + _NEARBY])
         code = bytes(self._code[slice(*span)]).replace(b"...", b" ").replace(b".bind(this)", b"")
         self._blank(*span)
+        if b"equire" in code:
+            code = _LOADER_AS_VALUE.sub(f" {LOADER_AS_VALUE} ".encode(), code.replace(b"delete require.cache", b""))
         computed = [receiver for receiver, key in ((SELF, _OWN_KEY), ("", _ANY_KEY)) if key.search(code)]
         return strings.usage(
             owner, dotted_names(_SPLIT_CHAIN.sub(b".", code.replace(b"?.", b".").replace(b"!.", b"."))), computed
@@ -180,6 +187,6 @@ def _is_function(item: Node) -> bool:
 
 
 def _kind(item: Node) -> MemberKind:
-    if item.type in FIELDS and not _is_function(item):
+    if item.type in FIELDS:
         return "constant" if part(item, "static") and part(item, "readonly") else "field"
     return "property" if part(item, "get") or part(item, "set") else "method"

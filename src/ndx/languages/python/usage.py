@@ -20,7 +20,7 @@ from ndx.languages.python.syntax import (
 )
 from ndx.languages.python.top_level import bound_by
 from ndx.languages.usage import Strings, dotted_names
-from ndx.model.facts import SELF, Member, MemberKind, Usage
+from ndx.model.facts import LOADER_AS_VALUE, SELF, Member, MemberKind, Usage
 
 _LITERAL = re.compile(
     rb'''(\#[^\n]*+|"""(?:[^"\\]++|\\.|"(?!""))*+"""|"(?:[^"\\\n]++|\\.)*+"'''
@@ -40,14 +40,15 @@ _KEY = re.compile(rb"""getattr\((?!self\b|cls\b)(?=(?:[^,()"'#]|\([^()"'#]*\))++
 # These look one fixed name up, or put a module in, or ask whether one is there.
 _FIXED_KEY = re.compile(
     rb"""(?:sys\.modules|\.f_globals)(?=(?:\[|\.get\(|\.pop\()["'][\w.]+["'][\]),])"""
-    rb"|sys\.modules(?=\[[^\]\n]*\] = )|(?<=del )sys\.modules|(?<= in )sys\.modules(?=:| and | or |\n)"
+    rb"|sys\.modules(?=\[[^\]\n]*\] = )|(?<=del )sys\.modules"
+    rb"|(?<=[\"'] in )sys\.modules|(?<= not in )sys\.modules|(?<= in )sys\.modules(?= and | or )"
 )
 _OWN_MODULE = re.compile(rb"(?:sys\.modules\[|(?:importlib\.)?import_module\(|__import__\()__name__[\])]")
 _READS_MEMBERS = re.compile(
     rb"\b(?:(?:getattr|getattr_static|getmembers\w*|attrgetter|methodcaller)\b\(?|(?:vars|dir)\((?!\)))"
-    rb"\s*((?:type\()?[\w.]*)|(?<![\w.])([\w.]*)\.__(?:dict|getattribute)__"
+    rb"\s*((?:type\()?[\w.]*)|(?<![\w.])([\w.]*)\.__(?:dict|getattribute|dir)__"
 )
-_MAY_READ_MEMBERS = (b"getattr", b"getmembers", b"attrgetter", b"methodcaller", b"__dict__", b"vars(", b"dir(")
+_MAY_READ_MEMBERS = (b"getattr", b"getmembers", b"attrgetter", b"methodcaller", b"__di", b"vars(", b"dir(")
 _WITH_ARGUMENT = re.compile(rb"\b(?:vars|dir)\((?!\))")
 _ONESELF = re.compile(rb"(?:type\()?(?:self|cls|super)(?:\.__class__)?")
 
@@ -65,6 +66,16 @@ class Owners:
             elif bound := bound_by(statement):
                 self._read_definition(statement, [name for name, _ in bound])
         self.usage.append(_usage("", bytes(self._text)))
+        if self._holds_a_loader(text, imports):
+            self.usage.append(Usage("", LOADER_AS_VALUE))
+
+    def _holds_a_loader(self, text: bytes, imports: Sequence[Site]) -> bool:
+        if b"import_module" not in text and b"__import__" not in text:
+            return False
+        aliases = [site.binding.local for site in imports if site.binding.name == "import_module"]
+        names = "|".join(["import_module", "__import__", *aliases]).encode()
+        code = re.sub(rb"\b(?:from|def) .*|import \([^)]*\)", b"", b" ".join(_LITERAL.split(text)[::2]))
+        return re.search(rb"\b(?:%b)\b(?!\s*\()" % names, code) is not None
 
     def _cut(self, node: Node) -> bytes:
         """What has been cut out is blank for the code around it."""
