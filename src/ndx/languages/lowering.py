@@ -3,11 +3,19 @@
 from functools import cache
 
 from ndx.languages.codebase import Codebase
+from ndx.model.facts import Import
 from ndx.model.lowered import Step, Unlisted
 
 
 def is_python(path: str) -> bool:
     return path.endswith((".py", ".pyi"))
+
+
+def is_es_import(code: Codebase, path: str, binding: Import) -> bool:
+    """One that runs before the rest of its file, wherever it stands, and follows what is assigned to the name later."""
+    return not is_python(path) and code.snapshot.lines(path)[binding.line - 1].lstrip().startswith(
+        ("import", "export ")
+    )
 
 
 def steps_of(code: Codebase, path: str) -> tuple[Step, ...]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ndx.model.patch import Symbol
 
 ANY = "*"
+UNORDERED = "an item of a set"  # so two such writes give the same in either order
 
 
 class State(NamedTuple):
@@ -15,7 +16,8 @@ class State(NamedTuple):
     member: str = ""
 
     def overlaps(self, other: "State") -> bool:
-        return self.owner == other.owner and (self.member == other.member or ANY in (self.member, other.member))
+        members = {self.member, other.member}
+        return self.owner == other.owner and members != {UNORDERED} and (len(members) == 1 or ANY in members)
 
 
 # The environment, the working folder, the streams, the global object: all that is not the project's own.

@@ -29,6 +29,7 @@ def _any_of(patterns: str) -> re.Pattern[str]:
 class Library:
     calls: dict[Behaviour, re.Pattern[str]]
     stable: re.Pattern[str]  # the same whenever it is read
+    fresh: re.Pattern[str]  # results that are their maker's alone, and whose members are plain
     plain_bases: re.Pattern[str]  # besides the standard ones: subclassing them runs nothing
     registry_roots: re.Pattern[str]  # the same for a direct subclass, in which those below it are entered
     empty_bases: re.Pattern[str]  # making an instance of them runs nothing either
@@ -38,6 +39,8 @@ class Library:
     scalar_methods: re.Pattern[str]  # of strings and collections: these only read, and give a constant
     reading_methods: re.Pattern[str]
     storing_methods: re.Pattern[str]  # keep or compare their arguments, and do not call them
+    unordered_methods: re.Pattern[str]  # add to a collection that keeps no order
+    has_implicit_globals: bool  # assigning to an undeclared name makes a global of the whole process
     mapping_methods: re.Pattern[str]  # call their first argument
     reflection: dict[Reflection, re.Pattern[str]]
 
@@ -81,7 +84,7 @@ PYTHON = Library(
             typing\.(cast|overload|final|override|runtime_checkable|no_type_check) dataclasses\.dataclass
             attrs?\.(s|attrs|define|frozen|mutable)"""
         ),
-        "changer": _any_of(r"functools\.update_wrapper"),
+        "changer": _any_of(r"functools\.update_wrapper (collections\.abc|numbers)\.\w+\.register"),
     },
     stable=_any_of(
         rf"""\w+ [a-z_.]+\.[A-Z]\w*(\.[A-Z]\w*)? (enum|math|string|errno|operator|collections|abc|str)\.[\w.]+
@@ -91,14 +94,17 @@ PYTHON = Library(
     plain_bases=_any_of(
         r"[\w.]+(Error|Exception|Warning) pydantic(_settings)?\.Base\w+ django\.db\.models\.\w+Choices"
     ),
+    fresh=_any_of(r"(?!)"),
     registry_roots=_any_of(r"sqlalchemy\.orm\.DeclarativeBase"),
     empty_bases=_any_of(r"\w+ abc\.ABC (typing|enum|collections\.abc)\.\w+ collections\.namedtuple()"),
     hooks=_any_of(r"__(?!(init|post_init|slots|all|doc|module|version|match_args)__)\w+__"),
-    interceptors=_any_of(r"__(getattr|getattribute|setattr|get|set|set_name|new|del)__"),
+    interceptors=_any_of(r"__(getattr|getattribute|setattr|new|del)__"),
     plain_members=_any_of(r"__(name|qualname|doc|module|class)__"),
     scalar_methods=_any_of(r"join format [lr]?strip lower upper title encode decode replace \w+swith count index"),
     reading_methods=_any_of(r"get items keys values copy union difference intersection is(subset|superset|disjoint)"),
     storing_methods=_any_of(r"append add insert setdefault get"),
+    unordered_methods=_any_of(r"add"),
+    has_implicit_globals=False,
     mapping_methods=_any_of(r"(?!)"),
     reflection={
         "module": _any_of(r"\b(__module__|getmodule|get(source)?file|__globals__|co_filename|f_globals)\b"),
@@ -117,7 +123,7 @@ JAVASCRIPT = Library(
     calls={
         "constant": _any_of(
             r"""(String|Number|BigInt|Boolean|Symbol)(\.\w+)? Math\.(?!random)\w+ JSON\.stringify Array\.isArray
-            parse(Int|Float) is(NaN|Finite) (en|de)codeURI(Component)? Object\.(is|hasOwn) util\.format
+            parse(Int|Float) is(NaN|Finite) (en|de)codeURI(Component)? Object\.(is|hasOwn|toString) util\.format
             path(\.posix)?\.(join|dirname|basename|extname|normalize) url\.fileURLToPath
             (\w*Error|Map|Set|Array|events(\.EventEmitter)?)()\.constructor"""
         ),
@@ -141,6 +147,7 @@ JAVASCRIPT = Library(
         (Object|Array|String|Number|Boolean|Symbol|Math|JSON|BigInt|RegExp|Map|Set|\w*Error)(\.\w+)*
         (path|util|events|stream|url|assert|fs)(\.\w+)* p?react\.createContext()\.\w+ {_BUILDERS}.*"""
     ),
+    fresh=_any_of(r"(p?react\.\w+|\#__PURE__|(styled-components|@emotion/styled).*)()"),
     plain_bases=_any_of(r".*"),  # nothing tells a class of its subclasses
     registry_roots=_any_of(r"(?!)"),
     empty_bases=_any_of(r"\w*Error Map Set Array events(\.EventEmitter)?"),
@@ -153,6 +160,8 @@ JAVASCRIPT = Library(
     ),
     reading_methods=_any_of(r"get at concat entries keys values slice flat(Map)? map filter find reduce to[RS]\w+ed"),
     storing_methods=_any_of(r"push unshift add set get has includes indexOf concat bind"),
+    unordered_methods=_any_of(r"(?!)"),
+    has_implicit_globals=True,
     mapping_methods=_any_of(r"map flatMap filter find(Index)? forEach some every reduce sort toSorted"),
     reflection={"source": _any_of(r"\b(eval|Function|Worker|Blob|evaluate\w*|execute\w*|runIn\w+)\s*\( <script")},
 )

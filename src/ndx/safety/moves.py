@@ -47,7 +47,10 @@ def _why_tied_to_load(code: Codebase, symbol: Symbol) -> str:
     loading, own = loading_of(code), loading_of(code).binders(symbol)
     for step in own:
         footprint = loading.footprint(symbol.path, step)
-        if footprint.handed:
+        lines = code.snapshot.lines(symbol.path)
+        if any(
+            not step.line <= line <= step.end_line or not lines[line - 1][:1].isspace() for line in footprint.handed
+        ):
             return f"it {footprint.unknown}, which may register it under its module's name"
         if changed := [each for each in sorted(footprint.writes) if each.owner != symbol]:
             return f"making it changes {described(changed[0])}"
@@ -102,12 +105,10 @@ def _is_shown(code: Codebase, symbol: Symbol) -> bool:
 
 def _stands_with_asker(code: Codebase, row: Row) -> bool:
     """Whether the line that holds a function hands it to a file that asks for modules."""
-    called = (
-        each.target.path
-        for each in index_of(code).references_from(row.path)
-        if each.line == row.line and each.kind == "call"
+    beside = (each for each in index_of(code).references_from(row.path) if each.line == row.line and each != row)
+    return not set(reflectors(code, PYTHON, "module")).isdisjoint(
+        each.target.path for each in beside if each.kind == "call"
     )
-    return not set(reflectors(code, PYTHON, "module")).isdisjoint(called)
 
 
 def _asks_itself(code: Codebase, symbol: Symbol) -> bool:
@@ -221,7 +222,8 @@ def _module_doubts(code: Codebase, symbol: Symbol) -> Iterator[Doubt]:
     path, kind = symbol.path, code.definitions(symbol)[0].kind
     asker, held = reflector(code, path, "module"), [row.path for row in holders(code, symbol)]
     if kind == "class":
-        user = asker or reflector(code, path, "class") or next(iter(held), "")
+        is_handed = any(loading_of(code).footprint(path, step).handed for step in loading_of(code).binders(symbol))
+        user = asker or reflector(code, path, "class") or next(iter(held), path * is_handed)
     else:
         user = next((asker or each for each in held if asker or packages_of(code, each)), "") * (kind == "function")
     if user:

@@ -15,7 +15,8 @@ _RECIPE = re.compile(r"(?i)(^|[/.])(docker|container)file(\.(?!dockerignore)[\w.
 _COPY = re.compile(r"(?im)^[ \t]*(?:COPY|ADD)[ \t]+(?!.*--from=)(.*)")
 _WORD = re.compile(r"""[^\s\[\]",']+""")
 _PACKAGE = "the published package"
-_PROSE = (".md", ".rst")
+# These name the files that a reader or a tool starts from.
+_NAMES_ONLY_ENTRIES = re.compile(r"(\.md|\.rst|package\.json|[jt]sconfig[\w.-]*\.json)$")
 
 
 def shipping_concerns(before: Codebase, after: Codebase, patch: Patch) -> Iterator[Refusal]:
@@ -38,7 +39,7 @@ def shipping_concerns(before: Codebase, after: Codebase, patch: Patch) -> Iterat
 def bundles(code: Codebase, path: str) -> set[str]:
     """The package, the container recipes and the other files that have this one among theirs."""
     index = index_of(code)
-    listers = {each.path for each in index.listings(path) if not each.path.endswith(_PROSE)}
+    listers = {each.path for each in index.listings(path) if not _NAMES_ONLY_ENTRIES.search(each.path)}
     listers |= {
         row.path for row in index.references_to(Symbol(path, "")) if row.kind == "string" and _is_list(code, row.path)
     }

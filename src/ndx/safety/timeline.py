@@ -2,14 +2,14 @@
 
 import posixpath
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.lowering import is_python, steps_of
+from ndx.languages.lowering import is_es_import, steps_of
 from ndx.model.facts import Import
+from ndx.model.lowered import Step
 from ndx.model.patch import Patch, Symbol
 from ndx.model.paths import folder_of
 from ndx.safety.bindings import is_rebound
@@ -92,9 +92,7 @@ class Timeline:
         return [item for _, item in sorted(timed, key=lambda each: each[0])]
 
     def _line(self, path: str, binding: Import) -> int:
-        """An ES module's imports all come first, wherever they stand."""
-        text = "" if is_python(path) else self._code.snapshot.lines(path)[binding.line - 1].lstrip()
-        return 0 if text.startswith(("import", "export ")) else binding.line
+        return 0 if is_es_import(self._code, path, binding) else binding.line
 
     def _outside(self, path: str, binding: Import) -> Event | None:
         specifier, is_bare = binding.specifier, not (binding.local or binding.name or binding.dynamic)
@@ -112,18 +110,23 @@ class Timeline:
 
     def _statements(self, path: str) -> Iterator[tuple[int, Event]]:
         """Each under the lines that it had. What the patch adds has none, and is left out."""
-        counts: Counter[Symbol] = Counter()
-        for step in steps_of(self._code, path):
+        before, steps = self._before, steps_of(self._code, path)
+        texts, taken = {_text(self._code, path, step) for step in steps}, set()
+        for step in steps:
             symbol = Symbol(path, next(iter(step.names), ""))
-            if self._code is not self._before:
-                symbol = self._old_symbol.get(symbol) or Symbol(
-                    self._patch.origin(path, self._before.facts), symbol.name
-                )
-            known = steps_of(self._before, symbol.path) if symbol.path in self._before.facts else ()
-            alike = [each for each in known if symbol.name in (each.names or ("",))]
-            for old in alike[counts[symbol] :][:1]:
+            if self._code is not before:
+                symbol = self._old_symbol.get(symbol) or Symbol(self._patch.origin(path, before.facts), symbol.name)
+            known = steps_of(before, symbol.path) if symbol.path in before.facts else ()
+            alike = [each for each in known if symbol.name in (each.names or ("",)) and each not in taken]
+            same = (each for each in alike if _text(before, symbol.path, each) == _text(self._code, path, step))
+            edited = (each for each in alike if _text(before, symbol.path, each) not in texts)
+            if old := next(same, None) or next(edited, None):
+                taken.add(old)
                 yield step.line, Event(symbol.path, old.line, old.line + 1)
-            counts[symbol] += 1
+
+
+def _text(code: Codebase, path: str, step: Step) -> tuple[str, ...]:
+    return tuple(code.snapshot.lines(path)[step.line - 1 : step.end_line])
 
 
 def work_of(code: Codebase, event: Event) -> list[Work]:

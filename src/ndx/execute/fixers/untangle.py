@@ -63,7 +63,9 @@ class Untangle:
             results = Search(simulator, graph, started + seconds).best()
             seconds -= time.monotonic() - started
             evicting = self._evictions(assignment, simulator, graph, results) if not attempt else ()
-            planned = (realizer.patches(each.plan, purpose(each.freed, graph), variants) for each in results)
+            planned = (
+                realizer.patches(each.plan, purpose(each.freed, graph), variants, not each.tangles) for each in results
+            )
             for patch in chain(evicting, *planned):
                 yield (proposal := with_gain(code, patch, files))
                 offered += isinstance(proposal, Patch)

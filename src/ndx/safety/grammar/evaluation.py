@@ -120,7 +120,10 @@ class Evaluation(Calls):
             return self._variable(name, of_kind(frame.parents, "scope")[0]) if of_kind(frame.parents, "scope") else ()
         if frame:
             return self.heap.load(frame, name)
-        return self._global(self._project.meanings(scope.path, name))
+        meanings = self._project.meanings(scope.path, name)
+        if not meanings or meanings == [Outside(name)]:
+            self.heap.note_read(State(Symbol(scope.path, name)), is_lookup=True)  # a function may have assigned it
+        return self._global(meanings)
 
     def _dotted_import(self, form: Member, scope: Allocation) -> Value:
         """As in `import shop.orders`."""
@@ -139,7 +142,11 @@ class Evaluation(Calls):
             heap.store(self.top, target.name, value)
         elif isinstance(target, Name):
             is_ours = any(isinstance(each, Symbol) for each in self._project.meanings(scope.path, target.name))
-            heap.footprint.writes.add(State(Symbol(scope.path, target.name)) if is_ours else SURROUNDINGS)
+            heap.footprint.writes.add(
+                State(Symbol(scope.path, target.name))
+                if is_ours or not self._library.has_implicit_globals
+                else SURROUNDINGS
+            )
         elif isinstance(target, Member | Item) and (holders := self._evaluate(target.owner, scope)):
             if isinstance(target, Item):
                 value = union(value, self._evaluate(target.key, scope) if target.key else ())

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from typing import Any
 
 from ndx.model.patch import Symbol
-from ndx.safety.footprint import ANY, SURROUNDINGS, Footprint, State
+from ndx.safety.footprint import ANY, SURROUNDINGS, UNORDERED, Footprint, State
 from ndx.safety.grammar.values import (
     COLLECTIONS,
     Allocation,
@@ -85,11 +85,20 @@ class Heap:
             self.is_stale |= (slot.was_read or is_iterated) and len(grown) > len(slot.value)
             slot.value = grown
         elif isinstance(holder, Allocation | Unseen):
-            self.footprint.writes.add(State(holder.owner, name if isinstance(holder, Allocation) else ANY))
+            self.footprint.writes.add(
+                State(holder.owner, name if isinstance(holder, Allocation) or name == UNORDERED else ANY)
+            )
         elif isinstance(holder, Symbol):
             self.footprint.writes.add(State(Symbol(holder.path, name)))
+        elif isinstance(holder, Outside) and holder.maker and self._is_fresh(holder):
+            self.footprint.writes.update({State(holder.maker, name)} if holder.maker != self.owner else ())
         elif isinstance(holder, Outside):
             self.change_outside(holder, f"assigns to `{holder.name}`")
+
+    def _is_fresh(self, result: Outside) -> bool:
+        return bool(
+            self.library.fresh.fullmatch(result.name) and self.library.behaviour(result.name.rpartition("(")[0])
+        )
 
     def change_outside(self, changed: Outside, what: str) -> None:
         self.give_up(what)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ndx.safety.footprint import ANY, SURROUNDINGS
+from ndx.safety.footprint import ANY, SURROUNDINGS, UNORDERED
 from ndx.safety.grammar.members import Arguments, Members
 from ndx.safety.grammar.values import (
     COLLECTIONS,
@@ -29,7 +29,7 @@ class LibraryCalls(Members):
         heap, library = self.heap, self._library
         is_scalar = bool(library.scalar_methods.fullmatch(name))
         reads_only = is_scalar or library.reading_methods.fullmatch(name) or name == "bind"
-        held = heap.elements((receiver,) if receiver else ())
+        held = heap.elements((receiver,) if receiver and not library.unordered_methods.fullmatch(name) else ())
         if library.storing_methods.fullmatch(name):
             taken = union(
                 given.all, heap.elements(tuple(of_kind(given.all, "data", "frozen"))) if name == "concat" else ()
@@ -37,7 +37,8 @@ class LibraryCalls(Members):
         else:
             taken = self._consume(given, held, bool(library.mapping_methods.fullmatch(name)))
         if receiver and not reads_only and not of_kind((receiver,), "frozen"):
-            heap.store(receiver, ANY, taken)
+            is_unordered = library.unordered_methods.fullmatch(name) and receiver.owner != heap.owner
+            heap.store(receiver, UNORDERED if is_unordered else ANY, taken)
         if isinstance(receiver, Unseen) and not reads_only and not library.storing_methods.fullmatch(name):
             self._hand_over(
                 given._replace(positional=(), keywords=()), f"calls `{name}` on what `{receiver.owner.name}` holds"

@@ -1,5 +1,6 @@
 """Reading and writing members, which may run getters, setters and special methods."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
@@ -23,6 +24,8 @@ from ndx.safety.grammar.values import (
     union,
 )
 from ndx.safety.library import Library, Reflection
+
+_DESCRIBES = re.compile("__(get|set)__")
 
 
 class Globals(Protocol):
@@ -90,12 +93,11 @@ class Members(ABC):
 
     def _intercept(self, holder: Allocation, declared: Value) -> None:
         """A class, or what it declares under the name, may have a say in a plain read or write."""
-        descriptors = of_kind(declared, "instance") if holder.kind in ("instance", "class") else []
-        own = [] if holder.kind == "class" else [holder]
         is_wrapped = holder.kind == "instance" and any(
             _may_run_code(each) for each in declared if isinstance(each, Outside)
         )
-        if is_wrapped or any(each.has(self._library.interceptors) for each in (*own, *descriptors)):
+        has_descriptor = holder.kind != "data" and any(each.has(_DESCRIBES) for each in of_kind(declared, "instance"))
+        if is_wrapped or has_descriptor or (holder.kind != "class" and holder.has(self._library.interceptors)):
             self.heap.give_up(f"may run a special method of `{holder.owner.name}`")
 
     def member(self, value: Value, name: str) -> Value:

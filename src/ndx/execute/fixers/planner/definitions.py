@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ndx.languages.codebase import Codebase
 from ndx.languages.interface import Edge
+from ndx.languages.lowering import is_es_import
 from ndx.model.facts import EVERYTHING
 from ndx.model.outline import Reference
 from ndx.model.patch import Symbol
@@ -137,6 +138,7 @@ class DefinitionGraph:
         for binding, reason in self.code.outline(edge.target).pinned_imports.items():
             if binding.local == name:
                 return f"`{edge.target}` does not simply pass `{name}` on: {reason}"
-        if origin.name and (patcher(self.code, origin) or is_rebound(self.code, origin)):
+        is_copy = not is_es_import(self.code, edge.source, edge.via)
+        if origin.name and (patcher(self.code, origin) or (is_copy and is_rebound(self.code, origin))):
             return f"`{origin.name}` is replaced in `{origin.path}`, so the place that it is read from matters"
         return ""

@@ -24,6 +24,7 @@ _PREPOSITIONS = frozenset(["to", "from", "with", "without", "for", "of", "by", "
 _VAGUE_WORDS = frozenset(["name", "value", "data", "item", "key", "text", "run", "go", "do", "new", "one", "main"])
 _OWN_MODULE = (("version",), ("config",), ("settings",))
 _MOST_WORDS = 3
+_CRUMB_LINES = 25
 TOO_SMALL_FOR_A_FILE = 12  # lines
 
 
@@ -56,9 +57,24 @@ def existing_homes(graph: DefinitionGraph, cluster: Cluster, askers: Collection[
     is_slight = is_slight and not any(is_filled(code, Symbol(cluster.path, name)) for name in kinds if name.isupper())
     if imported and not conventional and cluster.lines <= TOO_SMALL_FOR_A_FILE and is_slight:
         candidates.append(asker)
+    if is_crumb(cluster) and not conventional and (is_slight or cluster.heads[0].startswith("_")):
+        candidates += [by_words.get((name,)) for name in _USUAL_NAMES["functions"]]
+        candidates += sorted(
+            each
+            for each in askers
+            if may_host(code, each, cluster)
+            and code.survey(each).workspace(each) == code.survey(cluster.path).workspace(cluster.path)
+        )
     for home in filter(None, dict.fromkeys(candidates)):
-        if not module_effect(code, home) and not any(row.kind == "escape" for row in escapes(code, home)):
+        if home in askers or not (
+            module_effect(code, home) or any(row.kind == "escape" for row in escapes(code, home))
+        ):
             yield home
+
+
+def is_crumb(cluster: Cluster) -> bool:
+    """One small definition, for which a module of its own is a last resort."""
+    return len(cluster.heads) == 1 and cluster.lines <= _CRUMB_LINES
 
 
 def _above(code: Codebase, cluster: Cluster, folder: str, names: Collection[str]) -> list[str]:

@@ -18,10 +18,12 @@ class Realizer:
         self._assignment, self._simulator, self._beside = assignment, simulator, beside
         self._failure: tuple[Cut | Symbol | None, str] = None, ""
 
-    def patches(self, plan: Plan, purpose: str, variants: Callable[[Draft], list[Draft]]) -> Iterator[Patch]:
+    def patches(
+        self, plan: Plan, purpose: str, variants: Callable[[Draft], list[Draft]], ends_it: bool = True
+    ) -> Iterator[Patch]:
         """At most one for each choice of homes, and for that choice each variant that the gate lets by."""
         try:
-            for housed in settled(self._simulator, plan, self._beside):
+            for housed in settled(self._simulator, plan, self._beside, ends_it):
                 yield from self._housed(housed, purpose, variants)
         except StepFailedError as error:
             self._failure = error.step, str(error)

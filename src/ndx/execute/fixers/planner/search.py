@@ -13,7 +13,7 @@ from ndx.languages.lowering import steps_of
 LINES_WORTH_A_FILE = 90  # a freed file is not worth more reading than this
 _ANY_PATCH_COSTS = 30  # favours one plan that frees many files over a tiny one that frees a single file
 _CHEAP_CUT = 15  # lines; all such cuts together may free what none does alone
-_MOST_CUTS_AT_ONCE = 30
+_MOST_CUTS_AT_ONCE = 40
 _MOST_NEW_HOMES = 3
 _ALWAYS_MOVABLE_LINES = 60
 _SMALL_TANGLE = 5  # files; there, one less may well be the way to none
@@ -98,12 +98,30 @@ class Search:
                 by_target[link.target].add(link)
             seeds |= {frozenset(cuts) for cuts in (*by_source.values(), *by_target.values())}
             yield from self._in_time(seeds)
+            barrel = max(tangle, key=lambda path: len(by_target[path]))
+            if 2 * len(by_target[barrel]) > len(tangle) > _SMALL_TANGLE and set(tangle) <= self._graph.keys():
+                yield from self._in_time(set(self._past_barrel(barrel, by_target[barrel])))
             seeds = {frozenset([link]) for link in links} - seeds
             yield from self._in_time(seeds)
             costs = {link: self._cost_alone(link) for link in links if not self.is_late}
             yield frozenset(link for link, cost in costs.items() if cost is not None and cost < _CHEAP_CUT)
             yield from self._in_time(set(self._around_knots(tangle, links, costs)))
             seeds = set()
+
+    def _past_barrel(self, barrel: str, users: set[Cut]) -> Iterator[frozenset[Cut]]:
+        """A file leaves a barrel's cycle only together with all that it needs from behind the barrel."""
+        graph, sources = self._simulator.graph, {cut.source for cut in users}
+        needs = {
+            path: {
+                need.origin.path
+                for each in graph[path].dependencies.get(barrel, ())
+                for need in each.needs
+                if need.origin and need.at_run_time
+            }
+            & sources
+            for path in sources
+        }
+        return (frozenset(Cut(each, barrel) for each in reachable(needs, [path])) for path in sources)
 
     def _in_time(self, seeds: set[frozenset[Cut]]) -> Iterator[frozenset[Cut]]:
         for seed in sorted(seeds, key=lambda seed: (len(seed), sorted(seed))):

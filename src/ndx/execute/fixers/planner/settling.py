@@ -6,7 +6,7 @@ from contextlib import suppress
 from ndx.analyze.graph import tangles
 from ndx.execute.fixers.planner.clusters import Cluster
 from ndx.execute.fixers.planner.execution import StepFailedError
-from ndx.execute.fixers.planner.homes import existing_homes, new_home
+from ndx.execute.fixers.planner.homes import existing_homes, is_crumb, new_home
 from ndx.execute.fixers.planner.search import rewired
 from ndx.execute.fixers.planner.simulation import Plan, Simulator
 from ndx.languages.editor import CannotEditError
@@ -16,12 +16,17 @@ from ndx.model.patch import Symbol
 Beside = Callable[[Cluster, set[str]], str]
 
 
-def settled(simulator: Simulator, plan: Plan, beside: Beside) -> Iterator[Plan]:
+def settled(simulator: Simulator, plan: Plan, beside: Beside, ends_it: bool) -> Iterator[Plan]:
     """With existing modules as homes where that frees as much, then with new ones. Raises `StepFailedError`."""
     settler = _Settler(simulator, plan, beside)
     natural = settler.natural_homes()
     for homes in [natural, {}] if natural else [natural]:
-        yield simulator.plan(plan.cuts, settler.with_new_homes(homes))
+        housed = settler.with_new_homes(homes)
+        alone = (each for each in plan.clusters if each not in homes and list(housed.values()).count(housed[each]) == 1)
+        if not ends_it and (crumb := next(filter(is_crumb, alone), None)):
+            reason = f"a new module for `{crumb.heads[0]}` alone would only shrink the cycle"
+            raise StepFailedError(Symbol(crumb.path, crumb.heads[0]), reason)
+        yield simulator.plan(plan.cuts, housed)
 
 
 class _Settler:
