@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ndx.languages.codebase import Codebase
 from ndx.languages.interface import Edge
+from ndx.languages.lowering import is_es_import
 
 
 class Load(NamedTuple):
@@ -61,7 +62,7 @@ class LoadOrder:
             later = {each.name for each in facts.definitions if each.line >= line}
             later |= {each.local for each in facts.imports if each.line >= line and each.kind == "eager"}
             later -= {each.name for each in facts.definitions if each.line < line}
-            if edge.name in later and code.survey(edge.source).copies_on_import(edge.via):
+            if edge.name in later and not is_es_import(code, edge.source, edge.via):
                 yield edge, edge.name
             elif not edge.name or edge.name in later:
                 every = code.outline(edge.source).uses(edge.via)

@@ -1,6 +1,7 @@
 """The calls and members from outside the project that are known to be harmless. Whatever is not here has an effect.
 
-Names are dotted, with `()` for a call's result, or `(code)` if the call was given something that it may run later.
+Names are dotted. A call's result ends in `()`; in `(code)` if the call was given something that it may run later,
+and in `(file)` if it was given the file's own path.
 """
 
 import re
@@ -18,7 +19,19 @@ Behaviour = Literal[
     "changer",  # changes the first of them
 ]
 # What a project's code may do by reflection, with anything that it gets hold of.
-Reflection = Literal["module", "class", "name", "annotations", "subclasses", "loggers", "logging", "storage", "source"]
+Reflection = Literal[
+    "module",
+    "caller",
+    "log format",
+    "class",
+    "name",
+    "annotations",
+    "subclasses",
+    "loggers",
+    "logging",
+    "storage",
+    "source",
+]
 
 
 def _any_of(patterns: str) -> re.Pattern[str]:
@@ -29,6 +42,7 @@ def _any_of(patterns: str) -> re.Pattern[str]:
 class Library:
     calls: dict[Behaviour, re.Pattern[str]]
     stable: re.Pattern[str]  # the same whenever it is read
+    timed: re.Pattern[str]  # holders that read the surroundings
     fresh: re.Pattern[str]  # results that are their maker's alone, and whose members are plain
     plain_bases: re.Pattern[str]  # besides the standard ones: subclassing them runs nothing
     registry_roots: re.Pattern[str]  # the same for a direct subclass, in which those below it are entered
@@ -94,6 +108,7 @@ PYTHON = Library(
     plain_bases=_any_of(
         r"[\w.]+(Error|Exception|Warning) pydantic(_settings)?\.Base\w+ django\.db\.models\.\w+Choices"
     ),
+    timed=_any_of(r"pathlib\.\w+\((code)?\).*\.(resolve|absolute) .*\.expanduser"),
     fresh=_any_of(r"(?!)"),
     registry_roots=_any_of(r"sqlalchemy\.orm\.DeclarativeBase"),
     empty_bases=_any_of(r"\w+ abc\.ABC (typing|enum|collections\.abc)\.\w+ collections\.namedtuple()"),
@@ -108,7 +123,12 @@ PYTHON = Library(
     mapping_methods=_any_of(r"(?!)"),
     reflection={
         "module": _any_of(r"\b(__module__|getmodule|get(source)?file|__globals__|co_filename|f_globals)\b"),
-        "class": _any_of(r"(\btype\([^(),]+\)|__class__)(?![.(]|\s+(is|in|not|[!=]=)\s) \bformat_exc\w*\("),
+        "class": _any_of(r"(\btype\([^(),]+\)|__class__)(?![.(]|\s+(is|in|not|[!=]=)\s)"),
+        "caller": _any_of(
+            r"""(import|from)\s[\w, ]*\b(inspect|trace\w*|pydoc|doctest|linecache|dis|gc|\w*[pP]rofile|faulthandler)\b
+            \.(tb|f|co|gi|cr)_[a-z]+\b __(code|traceback|closure)__ \b(_getframe|set(trace|profile)|(filter|show|format)warning)"""
+        ),
+        "log format": _any_of(r"%\((module|filename|pathname)\) \A(?=[\s\S]*style\W+\{)[\s\S]*\{(module|\w+name)"),
         "name": _any_of(r"""[."']__(name|qualname|doc|code|defaults)__\b(?!\s*=[^=]) \binspect\b"""),
         "annotations": _any_of(r"""[."'_]annotations?(__)?\b(?!\s*=[^=]) _type_hints\b \bfields\( singledispatch"""),
         "subclasses": _any_of(r"__subclasses__"),
@@ -147,6 +167,7 @@ JAVASCRIPT = Library(
         (Object|Array|String|Number|Boolean|Symbol|Math|JSON|BigInt|RegExp|Map|Set|\w*Error)(\.\w+)*
         (path|util|events|stream|url|assert|fs)(\.\w+)* p?react\.createContext()\.\w+ {_BUILDERS}.*"""
     ),
+    timed=_any_of(r"Date Intl\.\w+"),
     fresh=_any_of(r"(p?react\.\w+|\#__PURE__|(styled-components|@emotion/styled).*)()"),
     plain_bases=_any_of(r".*"),  # nothing tells a class of its subclasses
     registry_roots=_any_of(r"(?!)"),
@@ -163,5 +184,8 @@ JAVASCRIPT = Library(
     unordered_methods=_any_of(r"(?!)"),
     has_implicit_globals=True,
     mapping_methods=_any_of(r"map flatMap filter find(Index)? forEach some every reduce sort toSorted"),
-    reflection={"source": _any_of(r"\b(eval|Function|Worker|Blob|evaluate\w*|execute\w*|runIn\w+)\s*\( <script")},
+    reflection={
+        "caller": _any_of(r"\.stack\b \{\s*stack\b StackTrace"),
+        "source": _any_of(r"\b(eval|Function|Worker|Blob|evaluate\w*|execute\w*|runIn\w+)\s*\( <script"),
+    },
 )

@@ -7,10 +7,13 @@ from functools import cache
 from ndx.index.table import index_of
 from ndx.languages.codebase import Codebase
 from ndx.languages.load_order import LoadOrder
+from ndx.languages.lowering import is_es_import, is_python
+from ndx.languages.python.submodules import users_of_submodule
 from ndx.model.patch import Patch, Refusal, Symbol
 from ndx.safety.bindings import is_rebound
+from ndx.safety.file_moves import relying_on_attribute
 from ndx.safety.footprint import State
-from ndx.safety.moves import is_merged, relying_on_attribute
+from ndx.safety.moves import is_merged
 from ndx.safety.purity import described
 from ndx.safety.starts import Start, starts_of, still_imports, upstream_of
 from ndx.safety.timeline import Event, Timeline, Work, copies_of_rebound, work_of
@@ -39,11 +42,12 @@ class LoadComparison:
         self._touched = sorted(patch.files.keys() & before.facts.keys())
         self._upstream = upstream_of(before, self._touched)
         self._work = cache(lambda event: work_of(before, event))
-        self._relying = cache(lambda path: relying_on_attribute(after, path) if path in after.facts else [])
+        self._relying = cache(self._relying_on)
         self._compared: set[tuple[Event, Event]] = set()
 
     def concerns(self) -> Iterator[Refusal | Doubt]:
         yield from map(Refusal, (*self._half_loaded(), *self._new_copies()))
+        yield from self._cured_silently()
         for start in starts_of(self._before, self._after, self._patch, self._upstream):
             old, new = self._old.of(start), self._new.of(start)
             if old != new:
@@ -65,6 +69,16 @@ class LoadComparison:
                 edge, name = found
                 yield f"With `{start}` loaded first, `{edge.source}` would need `{name}` before `{edge.target}` has it."
 
+    def _cured_silently(self) -> Iterator[Doubt]:
+        """CommonJS gives `undefined` for a name that is not there yet, and the program may live with that."""
+        entries = (
+            path for path in index_of(self._before).entry_points if path in self._upstream and not is_python(path)
+        )
+        for edge, name in (found for path in entries for found in LoadOrder(self._before).too_early(path)):
+            if edge.source in self._patch.files and not is_es_import(self._before, edge.source, edge.via):
+                reason = f"`{edge.source}` takes `{name}` before `{edge.target}` has it, and would now get its value"
+                yield Doubt(reason, must_run=(Symbol(edge.source, ""),))
+
     def _new_copies(self) -> Iterator[str]:
         before, patch = self._before, self._patch
         for path in sorted(patch.files.keys() & self._after.facts.keys()):
@@ -83,8 +97,15 @@ class LoadComparison:
             for user in self._relying(event.path) if not event.end_line else ():
                 if user in loaded:
                     yield Refusal(
-                        f"`{user}` uses `{event.path}` without importing it, and nothing would load it any more."
+                        f"`{user}` counts on `{event.path}` having been loaded, and nothing would load it any more."
                     )
+
+    def _relying_on(self, path: str) -> list[str]:
+        """The files that count on this one having been loaded, or on an outside submodule that it loads."""
+        before = self._before
+        imports = before.facts[path].imports if is_python(path) and path in before.facts else ()
+        users = [user for each in imports if each.kind == "eager" for user in users_of_submodule(before, path, each)]
+        return [*users, *(relying_on_attribute(self._after, path) if path in self._after.facts else ())]
 
     def _hidden(self, start: str, lost: Collection[Event]) -> Iterator[str]:
         is_public, survey = index_of(self._before).is_public, self._before.survey(start)

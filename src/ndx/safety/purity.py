@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.lowering import steps_of
-from ndx.model.facts import Import
+from ndx.languages.lowering import is_python, steps_of
+from ndx.model.facts import EVERYTHING, Import
 from ndx.model.lowered import IMPORTED, Step
 from ndx.model.patch import Symbol
 from ndx.safety.footprint import Footprint, State
@@ -41,6 +41,12 @@ def _effect(footprint: Footprint, step: Step) -> str:
     changed = (each for each in sorted(footprint.writes) if each.member or each.owner.name not in step.names)
     changes = next((f"changes {described(each)}" for each in changed), "")
     return footprint.unknown or changes or ("may raise an error" if footprint.may_fail else "")
+
+
+def has_outside_star(code: Codebase, path: str) -> bool:
+    """Such an import may bind any name, a built-in one too."""
+    stars = (each for each in code.facts[path].imports if each.name == EVERYTHING and each.kind == "eager")
+    return is_python(path) and any(code.edge(path, each) is None for each in stars)
 
 
 def described(state: State) -> str:
@@ -134,7 +140,7 @@ class Loading:
         elif edge and (packages := code.survey(path).loads_first(edge.target)):
             yield Symbol(packages[0], "")
         else:
-            yield Outside(name, code.survey(path).is_standard(name) if heads else True)
+            yield Outside(name, code.survey(path).is_standard(name) if heads else not has_outside_star(code, path))
 
     def _imported(self, path: str, binding: Import, whole: bool) -> Sequence[Symbol | Outside]:
         code, taken = self._code, "" if whole else binding.name

@@ -10,6 +10,8 @@ from ndx.languages.lowering import is_python
 from ndx.model.patch import Symbol
 from ndx.safety.library import JAVASCRIPT, PYTHON, Library, Reflection
 
+_MAY_SET_UP_LOGGING = (".py", ".json", ".toml", ".ini", ".cfg", ".conf", ".yaml", ".yml")
+
 
 def library_of(path: str) -> Library:
     return PYTHON if is_python(path) else JAVASCRIPT
@@ -30,6 +32,14 @@ def reflectors(code: Codebase, library: Library, reflection: Reflection) -> tupl
 @lru_cache(maxsize=1 << 16)
 def reflects(source: bytes, library: Library, reflection: Reflection) -> bool:
     return library.reflection[reflection].search(source.decode(errors="replace")) is not None
+
+
+@lru_cache(maxsize=8)
+def log_format_with_file(code: Codebase) -> str:
+    """A Python or config file with a format that names the file which logs; empty if there is none."""
+    texts = (path for path in code.snapshot.ordered if path.endswith(_MAY_SET_UP_LOGGING))
+    found = (path for path in texts if reflects(code.snapshot.read(path), PYTHON, "log format"))
+    return next((path for path in found if path not in code.facts or code.role(path) != "test"), "")
 
 
 def lists_subclasses(code: Codebase, base: Symbol) -> bool:

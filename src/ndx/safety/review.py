@@ -6,9 +6,11 @@ from itertools import chain
 from ndx.languages.codebase import Codebase
 from ndx.model.patch import Patch, Refusal, Symbol
 from ndx.safety.annotations import annotation_concerns
+from ndx.safety.file_moves import why_file_pinned
 from ndx.safety.load_order import LoadComparison
-from ndx.safety.moves import move_concerns, why_file_pinned
+from ndx.safety.moves import move_concerns
 from ndx.safety.purity import effect_of, loading_of
+from ndx.safety.reexports import bypass_concerns
 from ndx.safety.shipping import shipping_concerns
 from ndx.safety.verdict import Doubt
 
@@ -23,6 +25,7 @@ def review(before: Codebase, after: Codebase, patch: Patch) -> Refusal | tuple[D
             if path in before.facts and (reason := why_file_pinned(before, path))
         ),
         move_concerns(before, patch),
+        bypass_concerns(before, after, patch),
         annotation_concerns(before, after, patch),
         shipping_concerns(before, after, patch),
         LoadComparison(before, after, patch).concerns(),

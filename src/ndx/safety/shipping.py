@@ -21,6 +21,10 @@ _NAMES_ONLY_ENTRIES = re.compile(r"(\.md|\.rst|package\.json|[jt]sconfig[\w.-]*\
 
 def shipping_concerns(before: Codebase, after: Codebase, patch: Patch) -> Iterator[Refusal]:
     """Whatever has a file together with all that it imports has to go on having all that."""
+    moves = {*patch.moved_files.items(), *((old.path, new.path) for old, new in patch.moved_symbols.items())}
+    for source, home in sorted(each for each in moves if each[0] in before.facts and each[1] in after.facts):
+        for holder in sorted(_sweepers(before, source) - _sweepers(after, home)):
+            yield Refusal(f"A pattern in `{holder}` covers `{source}`, but not `{home}`.")
     for path in sorted(patch.files.keys() & after.facts.keys()):
         if (origin := patch.origin(path, before.facts)) not in before.facts or after.role(path) == "test":
             continue
@@ -49,6 +53,15 @@ def bundles(code: Codebase, path: str) -> set[str]:
         | images
         | ({_PACKAGE} if code.survey(path).ships(path) else set())
     )
+
+
+def _sweepers(code: Codebase, path: str) -> set[str]:
+    """The scripts and configs that take the file by a wildcard, as a message extractor or a style build does."""
+    return {
+        each.path
+        for each in index_of(code).listings(path)
+        if each.is_wildcard and not each.path.endswith((".md", ".rst"))
+    }
 
 
 def _is_list(code: Codebase, path: str) -> bool:

@@ -16,6 +16,7 @@ from ndx.safety.bindings import is_rebound
 from ndx.safety.footprint import ANY, SURROUNDINGS, Footprint, State
 from ndx.safety.moves import is_merged
 from ndx.safety.purity import loading_of
+from ndx.safety.reflection import library_of
 
 _STYLE_SHEET = re.compile(r"\.(s?css|sass|less|styl)$")
 _STYLES = State(Symbol("", "the style sheets"), ANY)
@@ -138,10 +139,11 @@ def work_of(code: Codebase, event: Event) -> list[Work]:
     if event.path not in code.facts:
         return []
     if not event.end_line:
-        return [
+        copies = (
             Work(event.path, line, (), Footprint(reads={State(origin)}))
             for line, origin in copies_of_rebound(code, event.path)
-        ]
+        )
+        return [*copies, *_copies_from_outside(code, event.path)]
     steps = (step for step in steps_of(code, event.path) if event.line <= step.line < event.end_line)
     works = (Work(event.path, step.line, step.names, loading_of(code).footprint(event.path, step)) for step in steps)
     return [work for work in works if not work.footprint.is_empty]
@@ -158,3 +160,13 @@ def copies_of_rebound(code: Codebase, path: str) -> Iterator[tuple[int, Symbol]]
                 and is_rebound(code, origin)
             ):
                 yield edge.via.line, origin
+
+
+def _copies_from_outside(code: Codebase, path: str) -> Iterator[Work]:
+    """As `from time import time` takes one, which the program may have replaced by then."""
+    own, survey, library = {edge.via for edge in code.imports(path)}, code.survey(path), library_of(path)
+    for each in (each for each in code.facts[path].imports if each.kind == "eager" and each not in own):
+        name = f"{each.specifier}.{each.name}"
+        is_settled = library.stable.fullmatch(name) or library.behaviour(name) not in (None, "sensor")
+        if survey.copies_on_import(each) and survey.is_standard(each.specifier) and not is_settled:
+            yield Work(path, each.line, (), Footprint(uses_packages=True))

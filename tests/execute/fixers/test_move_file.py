@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from ndx.safety.moves import why_file_pinned
+from ndx.safety.file_moves import why_file_pinned
 from tests.support.code import codebase, write
 from tests.support.fixing import fix
 

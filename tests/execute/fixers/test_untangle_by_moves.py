@@ -302,7 +302,7 @@ def test_imports_close_up_where_a_definition_stood_between_them():
 
 def helpers_of(source, *names):
     """Each is too long to be tucked into `route.py`, which needs them all."""
-    helpers = "".join(f"def {name}(parcel):\n" + "    parcel += 1\n" * 12 + "\n\n" for name in names)
+    helpers = "".join(f"def {name}(parcel):\n" + "    parcel += 1\n" * 24 + "\n\n" for name in names)
     calls = ", ".join(f"{name}(1)" for name in names)
     text = f"from .route import route\n\n\n{helpers}def send():\n    return route(), {calls}\n"
     route = f"def route():\n    from .{source} import {', '.join(names)}\n\n    print(__file__, {calls})\n"
@@ -320,12 +320,12 @@ def test_a_new_module_is_named_for_the_subject_and_not_for_the_whole_phrase():
     assert "post/_parcel.py" in helpers_of("depot", "parcel_to_label").changed
 
 
-@pytest.mark.parametrize(("knot", "is_worth_it"), [(2, True), (6, False)])
-def test_a_few_lines_get_no_module_to_free_one_file_of_many(knot, is_worth_it):
+@pytest.mark.parametrize(("knot", "is_worth_it"), [(0, True), (2, False)])
+def test_one_small_definition_gets_a_module_only_to_end_the_cycle(knot, is_worth_it):
     calling = "def f{0}():\n    from .n{1} import f{1}\n    f{1}()\n"
-    ring = {f"post/n{n}.py": calling.format(n, (n + 1) % knot) for n in range(knot)}
-    ring["post/n0.py"] += "def tiny():\n    return 1\ndef other():\n    from .side import g\n    g(tiny())\n"
-    side = "def g(x):\n    from .n0 import tiny\n    print(__file__, tiny())\n"
+    ring = {"post/n0.py": ""} | {f"post/n{n}.py": calling.format(n, (n + 1) % knot) for n in range(knot)}
+    ring["post/n0.py"] += "class Tiny: ...\ndef other():\n    from .side import g\n    g(Tiny())\n"
+    side = "def g(x):\n    from .n0 import Tiny\n    print(__file__, Tiny())\n"
     assert ("post/_tiny.py" in fix({**LIBRARY, **ring, "post/side.py": side}).changed) == is_worth_it
 
 
@@ -391,7 +391,7 @@ SETTINGS = "from pydantic_settings import BaseSettings\nclass Settings(BaseSetti
         ("from flask_sqlalchemy import SQLAlchemy\ndb = SQLAlchemy()", "db", "db"),
         ("import queue\njobs = queue.Queue()", "jobs", "jobs"),
         ("import logging\nlogger = logging.getLogger('post')", "logger", "logger"),
-        ("def to_int(text):\n" + "    text += '0'\n" * 12, "to_int", "depot_helpers"),
+        ("def to_int(text):\n" + "    text += '0'\n" * 24, "to_int", "depot_helpers"),
         ("bags = []\ndef bag(item):\n    bags.append(item)\ndef count():\n    return len(bags)", "count", "bags"),
     ],
 )

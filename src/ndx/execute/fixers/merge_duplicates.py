@@ -17,7 +17,7 @@ from ndx.model.findings import Finding
 from ndx.model.patch import Patch, Refusal, Symbol
 from ndx.model.paths import ending, folder_of, name_of, stem
 from ndx.safety.bindings import is_offered
-from ndx.safety.moves import why_distinct
+from ndx.safety.merges import why_distinct
 
 
 class MergeDuplicates:

@@ -10,7 +10,7 @@ from ndx.languages.codebase import Codebase
 from ndx.languages.editor import CannotEditError
 from ndx.model.patch import Patch, Refusal
 from ndx.model.paths import folder_of, name_of
-from ndx.safety.moves import why_file_pinned
+from ndx.safety.file_moves import why_file_pinned
 
 
 class MoveFile:

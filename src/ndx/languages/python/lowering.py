@@ -10,6 +10,7 @@ from ndx.languages.python.module import Module, module_of
 from ndx.languages.python.syntax import (
     IMPORT_STATEMENTS,
     alias_name,
+    ancestors,
     decorators,
     end_line_of,
     field,
@@ -91,10 +92,19 @@ class _Scope:
             self.bound[text_of(target)] = None
         return Assign(self.lower(target), value)
 
+    def _walrus(self, node: Node) -> Form:
+        name, value = field(node, "name"), self.lower(field(node, "value"))
+        is_in_comprehension = any(
+            each.type.endswith(("_comprehension", "generator_expression")) for each in ancestors(node)
+        )
+        return Assign(self.lower(name), value) if is_in_comprehension else self._assign(name, value)
+
     def _assignment(self, node: Node) -> Form:
         target, value, annotation = field(node, "left"), field(node, "right"), field(node, "type")
         hint = self._hints([annotation] if self._receiver is None else [])
-        return Block((hint, self._assign(target, self.lower(value)))) if value else hint
+        checks_length = target and target.type in _PATTERNS and value and value.type not in _PATTERNS
+        check = Marked("fail", LITERAL) if checks_length and self._receiver is None else LITERAL
+        return Block((hint, check, self._assign(target, self.lower(value)))) if value else hint
 
     def _augmented(self, node: Node) -> Form:
         """It changes a list in place, whoever else holds that."""
@@ -254,7 +264,7 @@ _HANDLERS: dict[str, Callable[[_Scope, Node], Form]] = {
         ("attribute", "member_type"), lambda scope, node: Member(scope.lower(parts(node)[0]), text_of(parts(node)[-1]))
     ),
     "identifier": lambda scope, node: Name(text_of(node)),
-    "named_expression": lambda scope, node: scope._assign(field(node, "name"), scope.lower(field(node, "value"))),
+    "named_expression": _Scope._walrus,
     "return_statement": lambda scope, node: Marked("return", Block(scope._all(parts(node)))),
     "delete_statement": lambda scope, node: scope._assign(parts(node)[0], LITERAL),
     "assert_statement": lambda scope, node: Marked("fail", scope._test(parts(node)[0])),

@@ -107,6 +107,9 @@ class Calls(LibraryCalls):
         if function not in self._entered:
             self._entered.add(function)
             in_type, heap.in_type = heap.in_type, False
+            unknown_steps = heap.footprint.unknown_steps
             self._all(body.forms, frame)
+            if heap.footprint.unknown_steps > unknown_steps:  # as with a generator, the result may be anything
+                heap.store(frame, RESULT, heap.give_up(""))
             heap.in_type = in_type
         return heap.load(frame, RESULT)

@@ -77,8 +77,10 @@ class LibraryCalls(Members):
             calls_first = callee.name in ("map", "filter") or (callee.name == "iter" and len(given.positional) > 1)
             taken = self._consume(given, (), calls_first)
             return union(self._gather(given.site, behaviour, taken), taken if callee.name in ("min", "max") else ())
-        if behaviour == "sensor" or (
-            callee.name == "logging.getLogger" and self._project.reflects(self._path, "loggers")
+        if (
+            behaviour == "sensor"
+            or self._library.timed.fullmatch(callee.name)
+            or (callee.name == "logging.getLogger" and self._project.reflects(self._path, "loggers"))
         ):
             heap.note_read(SURROUNDINGS)
         if behaviour in ("constant", "sensor"):
@@ -91,7 +93,8 @@ class LibraryCalls(Members):
             if (given.for_effect and not callee.maker) or (callee.maker and (given.for_effect or _named_code(met))):
                 heap.change_outside(callee, "")
         is_given_code = any(not of_kind((each,), *COLLECTIONS) and not self._is_listed(each) for each in met)
-        return (Outside(f"{callee.name}({'code' * is_given_code})", callee.is_standard, callee.maker or heap.owner),)
+        mark = "code" if is_given_code else "file" * (Outside("__file__") in met)
+        return (Outside(f"{callee.name}({mark})", callee.is_standard, callee.maker or heap.owner),)
 
     def _is_listed(self, atom: Atom) -> bool:
         return isinstance(atom, Outside) and bool(self._library.behaviour(atom.name) or atom.name.startswith("__"))

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from ndx.languages.codebase import Codebase
 from ndx.languages.interface import Edge
-from ndx.languages.lowering import is_es_import
 from ndx.model.facts import EVERYTHING
 from ndx.model.outline import Reference
 from ndx.model.patch import Symbol
 from ndx.safety.annotations import is_needed_at_run_time
-from ndx.safety.bindings import is_offered, is_rebound, patcher
+from ndx.safety.bindings import is_offered
 from ndx.safety.moves import why_pinned
+from ndx.safety.reexports import why_not_direct
 
 REST = ""  # stands for a file's code outside every definition, which never moves
 
@@ -122,23 +122,6 @@ class DefinitionGraph:
         return self._needs[edge]
 
     def _why_not_direct(self, edge: Edge, need: Need) -> str:
-        """Why a name has to be read through the imported module, each time and in just this way."""
-        name = edge.name or need.member
         if need.origin is None:
             return f"`{edge.source}` needs `{edge.target}` itself on line {need.line}"
-        if (replacer := patcher(self.code, Symbol(edge.target, name))) and (need.member or edge.kind == "lazy"):
-            return f"{replacer} may replace `{name}` on `{edge.target}`"
-        origin = need.origin
-        stars = (each.target for each in self.code.imports(edge.target) if each.name == EVERYTHING)
-        offering = (path for path in stars if name in (self.code.facts[path].listed or (name,)))
-        if {self.code.offered(Symbol(path, name)) for path in offering} - {None, origin}:
-            return f"a star import in `{edge.target}` brings another `{name}`"
-        if origin.path == edge.target:
-            return ""
-        for binding, reason in self.code.outline(edge.target).pinned_imports.items():
-            if binding.local == name:
-                return f"`{edge.target}` does not simply pass `{name}` on: {reason}"
-        is_copy = not is_es_import(self.code, edge.source, edge.via)
-        if origin.name and (patcher(self.code, origin) or (is_copy and is_rebound(self.code, origin))):
-            return f"`{origin.name}` is replaced in `{origin.path}`, so the place that it is read from matters"
-        return ""
+        return why_not_direct(self.code, edge, edge.name or need.member, need.origin)

@@ -10,6 +10,7 @@ from ndx.languages.javascript.edits.specifiers import Speller
 from ndx.languages.javascript.edits.style import Wanted
 from ndx.languages.javascript.endings import TYPESCRIPT
 from ndx.languages.javascript.outline import IS_DEFAULT_EXPORT
+from ndx.languages.javascript.syntax import descendants, field
 from ndx.model.patch import Symbol
 
 
@@ -27,6 +28,9 @@ def merge(draft: Draft, copy: Symbol, home: Draft, kept: Symbol) -> None:
         if pinned and (symbol, pinned) != (kept, IS_DEFAULT_EXPORT):
             raise CannotEditError(f"`{symbol.name}` has to stay as it is in `{symbol.path}`: {pinned}")
         refuse_if_mocked(code, symbol.path)
+    calls = (node for each in draft.module.definitions[copy.name] for node in descendants(each.node))
+    if any((given := field(node, "arguments")) and given.type == "template_string" for node in calls):
+        raise CannotEditError(f"`{copy.name}` has a tagged template, and a tag can tell one place from another")
     refuse_if_accompanied(home)
     if _dialect(draft) != _dialect(home):
         raise CannotEditError(f"`{copy.path}` and `{kept.path}` differ in language, module system or directives")

@@ -1,20 +1,17 @@
 """Taking definitions out of a file, with the imports that only they needed."""
 
-import sys
-import sysconfig
 from collections.abc import Callable, Collection
 from itertools import pairwise
-from pathlib import Path
 
 from tree_sitter import Node
 
-from ndx.languages.codebase import Codebase
 from ndx.languages.editor import CannotEditError, IsOffered
 from ndx.languages.python.edits import spans
 from ndx.languages.python.edits.file import File
 from ndx.languages.python.edits.import_lists import is_kept_on_purpose
 from ndx.languages.python.imports import Site
 from ndx.languages.python.module import Module
+from ndx.languages.python.submodules import users_of_submodule
 from ndx.languages.python.syntax import IMPORT_STATEMENTS
 from ndx.languages.python.top_level import bound_by
 from ndx.model.patch import Symbol
@@ -44,34 +41,6 @@ def imports_used_by(file: File, statements: Collection[Node]) -> list[Site]:
     return [site for site in outside if any(is_inside(use.start, statements) for use in module.uses_of(site))]
 
 
-def _loads_for_others(file: File, site: Site) -> bool:
-    """`import logging.handlers` also serves a file that only has `import logging`. The gate minds our own modules."""
-    binding = site.binding
-    if binding.specifier.startswith(".") or file.code.edge(file.path, binding):
-        return False
-    steps = binding.specifier.split(".")
-    if steps[0] in sys.stdlib_module_names:
-        place = Path(sysconfig.get_path("stdlib"), *steps, binding.name or "-")
-        is_submodule = place.is_dir() or place.with_suffix(".py").is_file()
-    else:
-        is_submodule = binding.name.islower()
-    steps += [binding.name] * is_submodule
-    loaded = {".".join(steps[: length + 1]) for length in range(1, len(steps))} - {"os.path"}
-    return any(_is_used_without_import(file.code, dotted) for dotted in loaded)
-
-
-def _is_used_without_import(code: Codebase, dotted: str) -> bool:
-    for path, facts in code.facts.items():
-        imported = (f"{each.specifier}.{each.name}." for each in facts.imports if each.local == each.specifier)
-        if any(dotted in usage.names for usage in facts.usage) and not any(
-            each.startswith(f"{dotted}.") for each in imported
-        ):
-            uses = (use for statement in code.outline(path).statements for use in statement.references if use.via)
-            if any(".".join((use.name, *use.members, "")).startswith(f"{dotted}.") for use in uses):
-                return True
-    return False
-
-
 def orphaned_imports(file: File, statements: Collection[Node], offered: IsOffered) -> list[Callable[[], Site]]:
     """Those that only these statements use."""
     module = file.module
@@ -84,7 +53,7 @@ def orphaned_imports(file: File, statements: Collection[Node], offered: IsOffere
         and site.binding.local not in pinned
         and not is_kept_on_purpose(module, site)
         and not offered(Symbol(file.path, site.binding.local))
-        and not _loads_for_others(file, site)
+        and not any(users_of_submodule(file.code, file.path, site.binding))
     ]
 
 
