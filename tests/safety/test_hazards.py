@@ -35,6 +35,7 @@ def hoisting(on_load, set_up, **others):
 
 def copies(first="pass", name="total"):
     body = f"    {first}\n    found = 0\n    for item in items:\n        found += item * RATE\n"
+    body += "    if found < 0:\n        raise ValueError(found, items[0], items[-1])\n"
     return f"from app.rates import RATE\ndef {name}(items):\n{body}    return round(found, len(items) + 1)\n"
 
 
@@ -48,7 +49,10 @@ def merging(first, second, result):
 
 
 def mocking(patch):
-    test = f"from unittest.mock import patch\nfrom app import core\nMODULE = 'app.core'\nmocked = <<{patch}|patch('os.sep', '/')>>\n"
+    test = (
+        f"from unittest.mock import patch\nfrom app import core\nMODULE = 'app.core'\n"
+        f"mocked = <<{patch}|patch('os.sep', '/')>>\n"
+    )
     probe = "__import__('tests.test_rate').test_rate.mocked.start() and 0, main.result()"
     test = test.replace("MODULE = 'app.core'\n", "<<MODULE = 'app.core'|>>\n")
     return moving("import math\nRATE = 1\ndef rate(): return math.floor(RATE)\n", "rate") | {
@@ -60,7 +64,8 @@ def mocking(patch):
 def annotating(reading):
     return {
         "core": "from app.leaf import Part\ndef make(part: Part) -> Part: return bool(__file__)\n",
-        "leaf": "class Part:\n    def go(self):\n        from app.core import make\n        return make(self), bool(__file__)\n",
+        "leaf": "class Part:\n    def go(self):\n        from app.core import make\n"
+        "        return make(self), bool(__file__)\n",
         "main": "import functools<<, inspect|>>\nfrom app.core import make\nfrom app.leaf import Part\n"
         f"def result(): return <<{reading}|make(1)>>, Part().go()\n",
     }
@@ -68,18 +73,22 @@ def annotating(reading):
 
 BACK = "def seven():\n    from app.core import SEVEN\n    return SEVEN, bool(__file__)\n"
 TABLE = "TABLE = []\ndef run(): return TABLE\n"
-LATE = "from app import core\ndef result():\n    first = core.run()\n    from app import leaf\n    return first, leaf.seven()\n"
+LATE = (
+    "from app import core\ndef result():\n    first = core.run()\n    from app import leaf\n"
+    "    return first, leaf.seven()\n"
+)
 SEVEN = "def seven(): return 7\n"
 HAZARDS = {
     # An import that nothing uses
     "fills a list by +=": {
         "core": TABLE + "SEVEN = 7\nimport app.leaf\n",
         "leaf": "from app.core import TABLE\n<<TABLE += [7]|>>\ndef seven(): return TABLE, bool(__file__)\n",
-        "main": LATE.replace("core.run()", "[*core.run()], core.SEVEN"),
+        "main": LATE.replace("core.run()", "list(core.run()), core.SEVEN"),
     },
     "adds a subclass": {
         "base": "class Base: ...\n",
-        "core": "import app.leaf\nfrom app.base import Base\nSEVEN = 7\ndef run(): return <<len(Base.__subclasses__())|bool(Base())>>\n",
+        "core": "import app.leaf\nfrom app.base import Base\nSEVEN = 7\n"
+        "def run(): return <<len(Base.__subclasses__())|bool(Base())>>\n",
         "leaf": f"from app.base import Base\nclass One(Base): ...\n{BACK}",
         "main": LATE.replace("leaf.seven()", "leaf.seven(), bool(leaf.One())"),
     },
@@ -89,7 +98,8 @@ HAZARDS = {
         "main": LATE,
     },
     "is fetched from sys.modules": {
-        "core": "import sys, app.leaf\nSEVEN = 7\ndef run(name='leaf'): return <<sys.modules['app.' + name].seven()|sys.maxsize>>\n",
+        "core": "import sys, app.leaf\nSEVEN = 7\n"
+        "def run(name='leaf'): return <<sys.modules['app.' + name].seven()|sys.maxsize>>\n",
         "leaf": BACK,
         "main": LATE,
     },
@@ -103,18 +113,21 @@ HAZARDS = {
         "core": "_rows = <<reversed|list>>([1, 7])\n_head = dict(zip('k', _rows))\ndef run(): return [*_rows]\n"
     },
     "gives a defaultdict a key": {
-        "core": "<<from collections import defaultdict\nSEEN = defaultdict(int)|SEEN = {7: 0}>>\n_zero = SEEN[7]\ndef run(): return [*SEEN]\n"
+        "core": "<<from collections import defaultdict\nSEEN = defaultdict(int)|SEEN = {7: 0}>>\n"
+        "_zero = SEEN[7]\ndef run(): return [*SEEN]\n"
     },
     "rebinds a global in a comprehension": {
         "core": "most = 0\n_all = [<<(most := n)|n>> for n in (1, 7)]\ndef run(): return most\n"
     },
     "loads a submodule for another file": {
-        "core": "import logging.handlers\nfrom app import leaf\ndef _old(): return logging.handlers\ndef run(): return leaf.run()\n",
+        "core": "import logging.handlers\nfrom app import leaf\ndef _old(): return logging.handlers\n"
+        "def run(): return leaf.run()\n",
         "leaf": "import logging\ndef run(): return <<logging.handlers.MemoryHandler(7).capacity|logging.INFO>>\n",
     },
-    "is read from locals()": {"core": "A = 7\nALL = <<dict(locals())|{'A': 1}>>\ndef run(): return ALL[chr(65)]\n"},
+    "is read from locals()": {"core": "A = 7\nALL = <<dict(locals())|{chr(65): 1}>>\ndef run(): return ALL[chr(65)]\n"},
     "is read from its class's module": {
-        "core": f"import sys\n{SEVEN}class Job:\n    def get(self, name): return <<getattr(sys.modules[self.__module__], name)()|sys.maxsize>>\n"
+        "core": f"import sys\n{SEVEN}class Job:\n"
+        f"    def get(self, name): return <<getattr(sys.modules[self.__module__], name)()|sys.maxsize>>\n"
         "def run(): return Job().get('se' + 'ven')\n"
     },
     "is located by a prefix": {
@@ -189,7 +202,8 @@ HAZARDS = {
         "main": "def result():\n    from app.core import run\n    return run()\n",
     },
     "numbers itself": moving(
-        "class Field:\n    made = 5\n    def __init__(self):\n        <<Field.made += 1|pass>>\n        self.n = Field.made\nFIRST = Field()\nSECOND = Field()\n",
+        "class Field:\n    made = 5\n    def __init__(self):\n        <<Field.made += 1|pass>>\n"
+        "        self.n = Field.made\nFIRST = Field()\nSECOND = Field()\n",
         "SECOND",
         ".n",
     ),
@@ -223,7 +237,8 @@ HAZARDS = {
         "app/__init__": "from app.base import price\nfrom app.core import run\n",
         "base": "def price(): return 1\n",
         "core": "import app\ndef run(): return app.price()\n",
-        "main": "import app\ndef sale(target): <<target.price = int|pass>>\ndef result(): return sale(<<app|1>>), app.run(), app.price()\n",
+        "main": "import app\ndef sale(target): <<target.price = int|pass>>\n"
+        "def result(): return sale(<<app|1>>), app.run(), app.price()\n",
     },
     # An annotation that would be erased
     "is read from a signature": annotating("inspect.signature(make).return_annotation.__name__"),

@@ -19,7 +19,8 @@ PYTHON_SPELLINGS = [
     ("def f{n}(t):\n    def later(): return {inner}\n    return later", "f{n}(t)()"),
     ("class C{n}:\n    def __init__(self, t): self.found = {inner}", "C{n}(t).found"),
     (
-        "class C{n}:\n    def __init__(self, t): self.t = t\n    @property\n    def it(self):\n        t = self.t\n        return {inner}",
+        "class C{n}:\n    def __init__(self, t): self.t = t\n    @property\n    def it(self):\n"
+        "        t = self.t\n        return {inner}",
         "C{n}(t).it",
     ),
     ("class C{n}:\n    @staticmethod\n    def go(t): return {inner}", "C{n}.go(t)"),

@@ -115,8 +115,12 @@ PYTHON = Library(
     hooks=_any_of(r"__(?!(init|post_init|slots|all|doc|module|version|match_args)__)\w+__"),
     interceptors=_any_of(r"__(getattr|getattribute|setattr|new|del)__"),
     plain_members=_any_of(r"__(name|qualname|doc|module|class)__"),
-    scalar_methods=_any_of(r"join format [lr]?strip lower upper title encode decode replace \w+swith count index"),
-    reading_methods=_any_of(r"get items keys values copy union difference intersection is(subset|superset|disjoint)"),
+    scalar_methods=_any_of(r"""join format [lr]?strip lower upper title capitalize casefold (en|de)code replace
+        \w+swith count r?find
+        index is[a-z]+ remove(pre|suf)fix [lr]just zfill translate sub total_seconds (bit|to)_\w+"""),
+    reading_methods=_any_of(
+        r"get items keys values copy union difference intersection r?split(lines)? r?partition (full)?match findall"
+    ),
     storing_methods=_any_of(r"append add insert setdefault get"),
     unordered_methods=_any_of(r"add"),
     has_implicit_globals=False,
@@ -126,7 +130,8 @@ PYTHON = Library(
         "class": _any_of(r"(\btype\([^(),]+\)|__class__)(?![.(]|\s+(is|in|not|[!=]=)\s)"),
         "caller": _any_of(
             r"""(import|from)\s[\w, ]*\b(inspect|trace\w*|pydoc|doctest|linecache|dis|gc|\w*[pP]rofile|faulthandler)\b
-            \.(tb|f|co|gi|cr)_[a-z]+\b __(code|traceback|closure)__ \b(_getframe|set(trace|profile)|(filter|show|format)warning)"""
+            \.(tb|f|co|gi|cr)_[a-z]+\b __(code|traceback|closure)__
+            \b(_getframe|set(trace|profile)|(filter|show|format)warning)"""
         ),
         "log format": _any_of(r"%\((module|filename|pathname)\) \A(?=[\s\S]*style\W+\{)[\s\S]*\{(module|\w+name)"),
         "name": _any_of(r"""[."']__(name|qualname|doc|code|defaults)__\b(?!\s*=[^=]) \binspect\b"""),
@@ -177,9 +182,11 @@ JAVASCRIPT = Library(
     plain_members=_any_of(r"length size name prototype constructor source flags"),
     scalar_methods=_any_of(
         r"""join includes has hasOwnProperty (last)?[iI]ndexOf findIndex some every forEach \w+sWith trim\w* repeat
-        pad\w+ replace(All)? to(String|Fixed|\w+erCase) char\w+ codePointAt substr(ing)?"""
+        pad\w+ replace(All)? to(String|Fixed|\w+erCase) char\w+ codePointAt substr(ing)? normalize localeCompare"""
     ),
-    reading_methods=_any_of(r"get at concat entries keys values slice flat(Map)? map filter find reduce to[RS]\w+ed"),
+    reading_methods=_any_of(
+        r"get at concat entries keys values slice flat(Map)? map filter find reduce to[RS]\w+ed split match"
+    ),
     storing_methods=_any_of(r"push unshift add set get has includes indexOf concat bind"),
     unordered_methods=_any_of(r"(?!)"),
     has_implicit_globals=True,

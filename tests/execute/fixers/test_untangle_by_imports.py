@@ -187,7 +187,7 @@ def test_an_import_stays_if_dotted_access_elsewhere_leans_on_it():
         "main.py": "import zoo.pen\nif __name__ == '__main__':\n    zoo.keeper.Keeper()\n",
         "zoo/pen.py": "import zoo.keeper\ndef feed(keeper): ...\n",
     }
-    fix(OWNER | files, fixers=NO_MOVES).expect_refusal("without importing it")
+    fix(OWNER | files, fixers=NO_MOVES).expect_refusal("having been loaded")
 
 
 KIT = {

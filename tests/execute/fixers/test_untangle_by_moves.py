@@ -470,7 +470,7 @@ def test_a_function_whose_warnings_a_filter_picks_by_module_stays():
     warns = "import warnings\ndef weigh(parcel):\n    warnings.warn('heavy')"
     assert depot(warns).patches
     depot(warns, quiet="import warnings\nwarnings.filterwarnings('ignore', module='post.depot')").expect_refusal(
-        "`quiet.py` may go through the names"
+        "`quiet.py` may show or store which file"
     )
 
 

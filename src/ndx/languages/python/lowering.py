@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cache
+from typing import Literal
 
 from tree_sitter import Node
 
@@ -163,10 +164,14 @@ class _Scope:
         return value if key is LITERAL else Block((key, Operation((key,), shallow=True), value))
 
     def _comprehension(self, node: Node) -> Form:
-        inner = _Scope(self._module, self._receiver)
-        element, *clauses = parts(node)
-        items = (Marked("void", Block(inner._all(clauses))), inner.lower(element))
-        return inner._closed(Collection(items, kind="iterator" if node.type == "generator_expression" else "data"))
+        """What it goes through first is evaluated outside it."""
+        inner, source = _Scope(self._module, self._receiver), Name("#source")
+        element, first, *clauses = parts(node)
+        loops = Block((inner._assign(parts(first)[0], Item(source)), *inner._all(clauses)))
+        kind: Literal["iterator", "data"] = "iterator" if node.type == "generator_expression" else "data"
+        made = inner._closed(Collection((Marked("void", loops), inner.lower(element)), kind=kind))
+        given = Marked("void", Assign(source, Block(self._all(parts(first)[1:]))))
+        return Block((given, made), frozenset({source.name}))
 
     def _call(self, node: Node) -> Form:
         callee, listed = self.lower(field(node, "function")), field(node, "arguments")

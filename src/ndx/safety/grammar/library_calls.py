@@ -16,6 +16,8 @@ from ndx.safety.grammar.values import (
     union,
 )
 
+_ALSO_OF_CONSTANTS = ("+=", "test", "exec")  # these change a list, or a pattern with the flag `g`
+
 
 class LibraryCalls(Members):
     def _gather(self, site: object, kind: str, items: Value) -> Value:
@@ -29,6 +31,8 @@ class LibraryCalls(Members):
         heap, library = self.heap, self._library
         is_scalar = bool(library.scalar_methods.fullmatch(name))
         reads_only = is_scalar or library.reading_methods.fullmatch(name) or name == "bind"
+        if receiver is None and not reads_only and name not in _ALSO_OF_CONSTANTS:
+            return self._hand_over(given, f"calls `{name}` on something that cannot be followed")
         held = heap.elements((receiver,) if receiver and not library.unordered_methods.fullmatch(name) else ())
         if library.storing_methods.fullmatch(name):
             taken = union(
