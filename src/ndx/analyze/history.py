@@ -70,22 +70,23 @@ class History:
         return False
 
     def _is_loose_end(self, finding: Finding) -> bool:
-        """Of a fix. An export or a package that is needed no more, or that only unused code used, is the next task."""
-        if not (self.patch.title and RULES[finding.rule].family):  # a person's change has no title
+        """Whether it is old code that the deletion of other unused code has laid bare."""
+        if not (RULES[finding.rule].family and self._deletes):
             return False
         path, name = next(iter(finding.symbols), Symbol(finding.files[0], ""))
-        if path not in self.after.code.facts:  # a manifest
-            return True
-        existed = self._old_symbol(Symbol(path, name.partition(".")[0])) if name else self._old_path(path)
-        return bool(existed) and (finding.rule == "unused-export" or self._deletes)
+        return bool(self._old_symbol(Symbol(path, name.partition(".")[0])) if name else self._old_path(path))
 
     @cached_property
     def _deletes(self) -> bool:
-        """Whether the patch removes code that was reported as unused, and moves none."""
+        """Whether the patch is a fix that removes code that was reported as unused, and moves none."""
         unused = (finding for finding in self.before.findings if RULES[finding.rule].family)
         symbols = {symbol for each in unused for symbol in each.symbols or [Symbol(each.files[0], "")]}
         files = {Symbol(path, "") for path, content in self.patch.files.items() if content is None}
-        return not self.patch.moved_symbols and not symbols.isdisjoint({*self.patch.removed_symbols, *files})
+        return (
+            bool(self.patch.title)
+            and not self.patch.moved_symbols
+            and not symbols.isdisjoint({*self.patch.removed_symbols, *files})
+        )
 
     def lingering(self, finding: Finding) -> Finding | None:
         """What is left of a finding that the new scan lacks. Two zones that lose their main direction are no better."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ndx.acknowledge.kinship import family_of
 from ndx.analyze.compare import compare
+from ndx.analyze.rules.unused_export import UnusedExport
 from ndx.analyze.scan import Scan
 from ndx.model.findings import Finding
 from ndx.model.patch import Patch, Refusal
@@ -27,8 +28,8 @@ def check_improvement(before: Scan, after: Scan, patch: Patch, targets: Sequence
     gone, smaller = (_among(targets, found) for found in (comparison.gone, comparison.smaller))
     if targets and not (gone or smaller):
         return Refusal("A fresh scan still has the finding, and it is no smaller.")
-    if comparison.new:
-        return Refusal(f"It would bring a new finding: {comparison.new[0].text}")
+    if new := [finding for finding in comparison.new if not _is_left_for_later(finding, after)]:
+        return Refusal(f"It would bring a new finding: {new[0].text}")
     if comparison.worse:
         return Refusal(f"It would make a finding worse: {comparison.worse[0].text}")
 
@@ -39,6 +40,16 @@ def check_improvement(before: Scan, after: Scan, patch: Patch, targets: Sequence
     families = {family_of(target) for target in targets} - {""}
     along = tuple(each for each in comparison.gone if family_of(each) in families and each not in gone)
     return Improvement(after, gone + along, smaller, successors(targets), successors(smaller))
+
+
+def _is_left_for_later(finding: Finding, after: Scan) -> bool:
+    """A fix may leave an export or a package without users, or code that only looks unused. That is the next task."""
+    is_in_manifest = finding.files[0] not in after.code.facts
+    return (
+        finding.confidence == "likely"
+        or finding.rule == UnusedExport.name
+        or (is_in_manifest and bool(family_of(finding)))
+    )
 
 
 def _among(targets: Sequence[Finding], found: Sequence[Finding]) -> tuple[Finding, ...]:
