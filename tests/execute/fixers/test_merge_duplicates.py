@@ -103,9 +103,9 @@ def holding(*paths, more=None):
 
 def test_programs_at_the_top_share_a_module_and_never_import_each_other():
     assert holding("daily.py", "weekly.py") == ["tidy.py"]
-    assert holding("daily.py", "app/words.py", more={"app/__init__.py": "", "run.py": "import app.words"}) == [
-        "app/words.py"
-    ]
+    assert holding(
+        "daily.py", "app/words.py", more={"app/__init__.py": "", "run.py": "import app.words\napp.words.use()"}
+    ) == ["app/words.py"]
 
 
 def test_folders_that_do_not_know_each_other_share_it_from_the_package_above():
