@@ -39,6 +39,8 @@ def fix_sentence(prospect: Prospect) -> str:
         return f"Not by codemod: {reason}"
     if verdict == "unplanned" and task and task.status == "blocked":
         return task.reason
+    if verdict == "unplanned" and task and prospect.finding.doubt:
+        return f"Only when you ask, with `ndx work --task {task.id}`."
     return {
         "unplanned": "Maybe: a codemod takes this rule. `ndx explain` or --plan asks it.",
         "no-codemod": "Not by codemod: this takes an agent (--model or --agent-command) or a person.",
@@ -59,8 +61,10 @@ def own_plan(prospect: Prospect) -> Plan | None:
 
 
 def heading_lines(finding: Finding, most_locations: int) -> Iterator[str]:
-    yield f"{finding.severity}  {finding.rule}  {finding.hash}"
+    yield f"{finding.severity}  {finding.rule}{'  likely' * bool(finding.doubt)}  {finding.hash}"
     yield f"  {finding.text}"
+    if finding.doubt:
+        yield f"  Doubt: {finding.doubt}."
     yield from (f"    {path}:{line}  {note}".rstrip() for path, line, note in finding.locations[:most_locations])
     if len(finding.locations) > most_locations:
         yield f"    and {len(finding.locations) - most_locations:,} more"
