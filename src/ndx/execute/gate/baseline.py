@@ -89,7 +89,8 @@ def _why_set_aside(line: str, run: CheckRun) -> str:
         return _no_tests(line)
     if run.ran.timed_out:
         return f"`{line}` was set aside: it runs past `limits.check-seconds` before any change."
-    said = f": {quoted(run.ran.tail(2))}" if run.ran.tail() else "."
+    errors = (each for each in run.ran.tail(30).splitlines() if "error" in each.lower())
+    said = f": {quoted(next(errors, run.ran.tail(2)))}" if run.ran.tail() else "."
     return f"`{line}` was set aside: it fails before any change, with nothing to compare{said}"
 
 
