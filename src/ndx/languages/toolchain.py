@@ -58,7 +58,7 @@ class Toolchain(Protocol):
         `deep`, a trace has no fingerprint.
         """
 
-    def formatters(self, code: Codebase, path: str) -> list[Command]:
+    def formatters(self, code: Codebase, path: str, has_new_imports: bool = True) -> list[Command]:
         """The configured and installed formatters, in order. Each reads the file on stdin and prints the result.
 
         `path` may not exist yet. The gate uses a formatter only on a file that it would not have changed before.

@@ -156,6 +156,7 @@ def test_eslint_orders_imports_and_fixes_nothing_else(project):
       rules: { "simple-import-sort/imports": "error", "prefer-const": "error" },
     }]"""
     toolchain, code, shell = project({"web/eslint.config.cjs": config, "web/a.js": ""})
+    assert toolchain.formatters(code, "web/a.js", has_new_imports=False) == []
     (eslint,) = toolchain.formatters(code, "web/new.js")
     ran = shell.run(Command(eslint.line, stdin=b'import b from "./b";\nimport a from "a";\nlet c = a + b;\n'))
     assert ran.stdout == b'import a from "a";\n\nimport b from "./b";\nlet c = a + b;\n'

@@ -1,6 +1,6 @@
 """Runs the project's formatters over the files of a patch."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ndx.languages.codebase import Codebase
@@ -15,23 +15,31 @@ class Formatting:
         self._toolchains = toolchains
 
     def applied(self, code: Codebase, patch: Patch) -> Patch:
-        files = dict(patch.files)
-        for toolchain in self._toolchains:
-            for path, body in patch.files.items():
-                if body and toolchain.owns(path):
-                    origin = patch.origin(path, code.snapshot.paths)
-                    old = code.snapshot.read(origin) if origin in code.snapshot else b""
-                    files[path] = self._formatted(toolchain.formatters(code, path), old, body)
-        return replace(patch, files=files)
+        """A formatter that would have changed a file's old text is left out: its changes would bury the fix."""
+        after = code.after(patch)
+        bodies = {path: body for path, body in patch.files.items() if body}
+        formatters = {
+            path: toolchain.formatters(code, path, bool(_imports(after, path) - _imports(code, path)))
+            for toolchain in self._toolchains
+            for path in filter(toolchain.owns, bodies)
+        }
+        origins = {path: patch.origin(path, code.snapshot.paths) for path in formatters}
+        olds = {path: code.snapshot.read(origin) for path, origin in origins.items() if origin in code.snapshot}
+        for turn in range(max(map(len, formatters.values()), default=0)):
+            commands = {path: each[turn] for path, each in formatters.items() if turn < len(each)}
+            changed = {path: new for path, new in self._through(commands, bodies).items() if new != bodies[path]}
+            then = self._through(commands, {path: olds[path] for path in changed if olds.get(path)})
+            bodies |= {path: new for path, new in changed.items() if not olds.get(path) or then.get(path) == olds[path]}
+        return replace(patch, files={**patch.files, **bodies})
 
-    def _formatted(self, formatters: Sequence[Command], old: bytes, body: bytes) -> bytes:
-        """A formatter that would have changed the old text is left out: its changes would bury the fix."""
-        for formatter in formatters:
-            formatted = self._through(formatter, body)
-            if formatted and formatted != body and (not old or self._through(formatter, old) == old):
-                body = formatted
-        return body
+    def _through(self, commands: Mapping[str, Command], sources: Mapping[str, bytes]) -> dict[str, bytes]:
+        paths = [path for path in commands if path in sources]
+        runs = self._shell.run_all([replace(commands[path], stdin=sources[path]) for path in paths])
+        return {
+            path: ran.stdout for path, ran in zip(paths, runs, strict=True) if ran.ok and ran.stdout and not ran.cut
+        }
 
-    def _through(self, formatter: Command, source: bytes) -> bytes | None:
-        ran = self._shell.run(replace(formatter, stdin=source))
-        return ran.stdout if ran.ok and not ran.cut else None
+
+def _imports(code: Codebase, path: str) -> set[tuple[str, ...]]:
+    imports = code.facts[path].imports if path in code.facts else ()
+    return {(each.specifier, each.name, each.local, each.kind) for each in imports}

@@ -13,7 +13,7 @@ _CONFIGS = {
     "prettier": (".prettierrc", "prettier.config."),
     "eslint": (".eslintrc", "eslint.config."),
 }
-# ESLint is slow to start, so it is asked only where a rule or a preset may order imports.
+# ESLint is slow to start, so it is asked only of a file with new imports, where a rule or a preset may order them.
 _ORDERS_IMPORTS = re.compile(r"import(-x)?/order|import-sort|sort-imports|perfectionist|airbnb|antfu")
 
 
@@ -23,8 +23,9 @@ class Formatters:
         self._folder = folder_of(path)
         self._file = f"./{path}"  # a name may start with a dash
 
-    def all(self) -> Iterator[Command]:
-        yield from self._eslint()
+    def all(self, has_new_imports: bool) -> Iterator[Command]:
+        if has_new_imports:
+            yield from self._eslint()
         if biome := self._program("biome"):
             yield Command((biome, "check", "--write", "--linter-enabled=false", "--stdin-file-path", self._file))
             yield Command((biome, "format", "--stdin-file-path", self._file))

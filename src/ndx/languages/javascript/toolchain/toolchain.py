@@ -81,5 +81,5 @@ class JavaScriptToolchain:
     ) -> Mapping[str, LoadTrace]:
         return self._probes.load(code, paths, replayed, deep)
 
-    def formatters(self, code: Codebase, path: str) -> list[Command]:
-        return list(Formatters(survey_of(code, path), self._tools, path).all())
+    def formatters(self, code: Codebase, path: str, has_new_imports: bool = True) -> list[Command]:
+        return list(Formatters(survey_of(code, path), self._tools, path).all(has_new_imports))

@@ -67,5 +67,5 @@ class PythonToolchain:
     ) -> Mapping[str, LoadTrace]:
         return self._probes.load(code, paths, replayed, deep)
 
-    def formatters(self, code: Codebase, path: str) -> list[Command]:
+    def formatters(self, code: Codebase, path: str, has_new_imports: bool = True) -> list[Command]:
         return formatters(code.snapshot, self._python, path)
