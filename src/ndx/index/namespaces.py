@@ -10,7 +10,7 @@ from ndx.index.names import TopLevelNames
 from ndx.model.facts import LOADER_AS_VALUE
 
 # own: the module that the code stands in. caller: also one that calls the code, or that something it is given comes
-# from. any: also any other, since it has the table of all modules, or a way to load or read them.
+# from. any: also any other, since it has the table of all modules, or a way to load them.
 Whose = Literal["", "own", "caller", "any"]
 WIDEST_FIRST: tuple[Whose, ...] = ("any", "caller", "own")
 
@@ -18,7 +18,6 @@ ATTRIBUTES = frozenset({"f_globals", "f_locals", "__globals__"})
 _PYTHON_OWN = frozenset({"globals", "eval", "exec", "__builtins__"})
 _PYTHON_OWN_AT_THE_TOP = frozenset({"locals", "vars", "dir"})
 _PYTHON_LIBRARY: dict[str, dict[str, Whose]] = {
-    "ast": {"parse": "any"},
     "builtins": dict.fromkeys(_PYTHON_OWN | _PYTHON_OWN_AT_THE_TOP, "own"),
     "gc": {"get_objects": "any", "get_referrers": "any"},
     "inspect": {"getmodule": "caller", "getclosurevars": "caller", "getargvalues": "caller"},

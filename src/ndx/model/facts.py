@@ -59,7 +59,7 @@ class Member(Struct, frozen=True, array_like=True, gc=False):
     line: int
     end_line: int
     private: bool = False  # by its underscore or its modifier
-    decorators: tuple[str, ...] = ()  # as written, without arguments; also the modifiers `abstract` and `override`
+    decorators: tuple[str, ...] = ()  # as written, without arguments; also `abstract`, `override`, `implements`
 
     @property
     def full_name(self) -> str:

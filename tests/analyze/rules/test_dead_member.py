@@ -69,6 +69,7 @@ def test_a_method_that_only_dead_ones_call_is_dead_with_what_it_uses():
         ("export class A { used(k) { this[k](); } private spare() {} }", "new A().used()", "by a computed name"),
         ("export class A { used() {} spare() {} }", "window.a = new A().used()", "outside the project"),
         ("export enum A { used, spare }", "go(A.used as A)", "it is data"),
+        ('import { Hook } from "host"; export class A implements Hook { spare() {} }', "new A()", LIVE),
         ("export enum A { used, spare }", "Object.keys(A)", LIVE),
         ("export const A = { used: 1, spare: 2 };", "A.used", ""),
         ("export const A = { used: 1, spare: 2 };", "A.hasOwnProperty(key)", LIVE),

@@ -67,13 +67,16 @@ class Reader:
 
     def _open_namespace(self, path: str, usage: Usage, whose: Whose) -> None:
         live, owner = self._live, Symbol(path, usage.owner.partition(".")[0])
-        live.keep(Symbol(path, ""))
-        live.escape(path)
+        if whose == "own" or "__name__" in usage.names or "__globals__" in usage.names:
+            live.keep(Symbol(path, ""))
+            live.escape(path)
         live.heard.computed_on_any.add(path)
         for edge in self._code.imports(path) if self._code.facts[path].exports is not None else ():
             live.follow(self._index.names.imported(edge) if edge.via.local else ())
         survey = self._code.survey(path)
-        for other in self._code.paths if whose == "any" and self._code.role(path) != "test" else ():
+        role = self._code.role(path)
+        is_part_of_program = role != "test" and (role != "script" or path in self._index.entry_points)
+        for other in self._code.paths if whose == "any" and is_part_of_program else ():
             if self._code.survey(other) is survey and survey.workspace(other) == survey.workspace(path):
                 live.maybe_escaped.setdefault(other, f"`{path}` can get at any module")
         if whose != "own":

@@ -140,7 +140,13 @@ class Owners:
         if value is None or "." in declared.name:
             return
         if value.type in CLASSES:
+            first = len(self.members)
             self._read_class(declared.name, parts(field(value, "body")))
+            if self._implements_a_package(value):
+                self.members[first:] = [
+                    replace(each, decorators=("implements",)) if not each.private else each
+                    for each in self.members[first:]
+                ]
         elif value.type == "enum_declaration":
             for item in parts(field(value, "body")):
                 self._add(declared.name, item, field(item, "name") or item, "enum member")
@@ -149,6 +155,14 @@ class Owners:
             for item in parts(value):
                 if key := field(item, "key") or field(item, "name"):
                     self._add(declared.name, item, key, "object member")
+
+    def _implements_a_package(self, node: Node) -> bool:
+        """One of its interfaces, whose members we cannot see."""
+        names = (
+            re.split(r"[.<]", text(each))[0] for each in parts(part(part(node, "class_heritage"), "implements_clause"))
+        )
+        sites = filter(None, map(self._module.imported.get, names))
+        return any(not each.binding.specifier.startswith((".", "@/", "~", "#")) for each in sites)
 
     def _read_class(self, owner: str, body: list[Node]) -> None:
         waiting: list[Node] = []  # a method's decorators stand before it in the body
