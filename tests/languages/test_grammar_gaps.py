@@ -46,7 +46,13 @@ def test_python_that_the_grammar_lacks_is_read(source):
 
 @pytest.mark.parametrize(
     ("path", "source"),
-    [("a.ts", "f(a & , b)"), ("a.tsx", "const a = <b>&"), ("a.ts", "function f() { g(1 2) }"), ("a.py", "lazy a")],
+    [
+        ("a.ts", "f(a & , b)"),
+        ("a.ts", "f(<span slot='title'>{(a)}</span>)"),
+        ("a.tsx", "const a = <b>&"),
+        ("a.ts", "function f() { g(1 2) }"),
+        ("a.py", "lazy a"),
+    ],
 )
 def test_broken_code_is_still_an_error(path, source):
     assert facts(path, source).error == "syntax error on line 1"
@@ -77,5 +83,5 @@ def test_a_template_names_what_it_uses_in_any_spelling():
 
 
 def test_a_script_in_a_comment_or_in_jsx_is_told_apart():
-    source = "<!-- <script>not code</script> -->\n<script lang='tsx'>import './b'; const a = <b /></script>"
+    source = "<!-- <script>not code</script> -->\n<script>import './b'; const a = <b /></script>"
     assert (facts("a.vue", source).error, len(facts("a.vue", source).imports)) == ("", 1)

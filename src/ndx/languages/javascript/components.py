@@ -7,15 +7,15 @@ from ndx.languages.grammar_gaps import blank
 _SCRIPT = re.compile(rb"""<!--.*?-->|<script\b((?:"[^"]*"|'[^']*'|[^>"'])*)(?<!/)>(.*?)</script\s*>""", re.S)
 _FRONT_MATTER = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*---(.*?)^---", re.S | re.M)
 _DATA_SCRIPT = re.compile(rb"""\btype=["']?(?!module|text/(java|type)script)\w""")
-_JSX_SCRIPT = re.compile(rb"""<script\b[^>]*\blang=["']?[jt]sx""")
+_TYPESCRIPT = re.compile(rb"""<script\b[^>]*\blang=["']?(?:ts|typescript)\b""")
 _WORD = re.compile(r"[\w$]+")
 _HYPHENATED = re.compile(r"\w+(?:-\w+)*")
 _TAG = re.compile(r"""(?:<|\bis=["']+)([A-Za-z][\w-]*)""")
 _PUG = re.compile(r"""<template\b[^>]*\blang=["']?(?!html)""")
 
 
-def has_jsx(source: bytes) -> bool:
-    return _JSX_SCRIPT.search(source) is not None
+def may_have_jsx(path: str, source: bytes) -> bool:
+    return path.endswith(".vue") and not _TYPESCRIPT.search(source)
 
 
 def scripts_only(path: str, source: bytes) -> bytes:

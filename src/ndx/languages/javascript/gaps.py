@@ -85,20 +85,19 @@ BRIDGES = (
 
 def simplify_types(parser: Parser, source: bytes) -> bytes:
     """Any other gap inside a type. Types are erased, so the names in one are all that matters of it."""
-    error, tries = first_error(parser.parse(source).root_node), _MOST_TRIES
-    while error is not None:
-        for start, end in _groups_around(source, error):
-            brackets = b"()" if source[start] == ord("{") else source[start : start + 1] + source[end - 1 : end]
-            shown = source[:start] + _names_only(source[start:end], brackets, b"|") + source[end:]
-            root = parser.parse(shown).root_node
-            group, later = root.descendant_for_byte_range(start, end), first_error(root)
-            if group and group.type in _TYPE_GROUPS and (later is None or later.start_byte >= end):
-                source, error = shown, later
-                break
-            if (tries := tries - 1) <= 0:
-                return source
-        else:
+    error = first_error(parser.parse(source).root_node)
+    groups = _groups_around(source, error) if error else iter(())
+    for _ in range(_MOST_TRIES):
+        if error is None or (span := next(groups, None)) is None:
             break
+        start, end = span
+        brackets = b"()" if source[start] == ord("{") else source[start : start + 1] + source[end - 1 : end]
+        shown = source[:start] + _names_only(source[start:end], brackets, b"|") + source[end:]
+        root = parser.parse(shown).root_node
+        group, later = root.descendant_for_byte_range(start, end), first_error(root)
+        if group and group.type in _TYPE_GROUPS and (later is None or later.start_byte > max(end, error.start_byte)):
+            source, error = shown, later
+            groups = _groups_around(source, later) if later else iter(())
     return source
 
 

@@ -5,7 +5,7 @@ from functools import cache, partial
 from tree_sitter import Language, Node, Parser
 
 from ndx.languages.grammar_gaps import parse_across_gaps
-from ndx.languages.javascript.components import has_jsx, scripts_only
+from ndx.languages.javascript.components import may_have_jsx, scripts_only
 from ndx.languages.javascript.endings import COMPONENTS, JAVASCRIPT
 from ndx.languages.javascript.gaps import BRIDGES, first_error, simplify_types
 
@@ -15,7 +15,7 @@ _LITERALS = frozenset({"string", "number", "literal_type"})
 
 def parse(path: str, source: bytes) -> Node:
     if path.endswith(COMPONENTS):
-        return _parse("tsx" if has_jsx(source) else "typescript", scripts_only(path, source))
+        return _parse("tsx" if may_have_jsx(path, source) else "typescript", scripts_only(path, source))
     if path.endswith(JAVASCRIPT):
         root = _parse("javascript", source)
         # Flow's annotations are mostly TypeScript's.
