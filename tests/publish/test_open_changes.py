@@ -20,7 +20,18 @@ def test_hundreds_of_open_pull_requests_cost_a_bounded_number_of_calls(tmp_path)
         changes, warnings = read(stage)
     assert [change.number for change in changes] == list(range(250, 150, -1))
     assert len(stage.github.requests) == 101
-    assert warnings == ["ndx keeps out of the way of the 100 most recently updated pull requests only."]
+    assert warnings == ["ndx has read only 100 of the open pull requests, the most recently updated first."]
+
+
+def test_the_last_calls_under_the_rate_limit_are_left_for_publishing(tmp_path):
+    with staged(tmp_path, {"a.py": ""}) as stage:
+        stage.push({"a.py": "x = 1\n"}, "feature")
+        for _ in range(5):
+            stage.github.add_pull("feature", author="colleague")
+        stage.github.rate_limit = 202
+        changes, (warning,) = read(stage)
+    assert [change.number for change in changes] == [5, 4]
+    assert "only 2 of the open pull requests" in warning
 
 
 def test_a_renamed_file_counts_under_both_names_from_the_projects_folder(tmp_path):

@@ -117,6 +117,9 @@ class Forge(Protocol):
 
     def changed_files(self, number: int, most: int) -> list[FileDiff]: ...
 
+    def calls_left(self) -> float:
+        """Under the rate limit, by the last answer. Infinite where the server has none."""
+
     def open(self, branch: str, base: str, title: str, body: str, draft: bool) -> PullRequest: ...
 
     def edit(self, number: int, body: str, title: str = "", close: bool = False) -> None: ...

@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 MOST_PULLS = 100
 MOST_CALLS = 120  # for their files; the job's token has 1,000 an hour
+RESERVED_CALLS = 200  # for publishing, and for the other jobs of a matrix
 FILES_A_CALL = 100
 _MOST_FILES = 300  # of one pull request, so that a huge one leaves calls for the others
 _COST_OF_A_FAILURE = 30  # it was retried, and the next call may well fail too
@@ -31,7 +32,7 @@ def read_open_changes(forge: Forge, target: Target, warn: Callable[[str], None])
     changes: list[OpenChange] = []
     calls = 0
     for pull in others:
-        if calls >= MOST_CALLS:
+        if calls >= MOST_CALLS or forge.calls_left() < RESERVED_CALLS:
             break
         diffs = _attempt(partial(forge.changed_files, pull.number, _MOST_FILES), warn)
         if diffs is None:
@@ -39,8 +40,8 @@ def read_open_changes(forge: Forge, target: Target, warn: Callable[[str], None])
         else:
             calls += min(len(diffs), _MOST_FILES - 1) // FILES_A_CALL + 1
             changes.append(_summary(pull.number, diffs, target.folder))
-    if len(pulls) == MOST_PULLS or calls >= MOST_CALLS:
-        warn(f"ndx keeps out of the way of the {len(changes)} most recently updated pull requests only.")
+    if len(pulls) == MOST_PULLS or len(changes) < len(others):
+        warn(f"ndx has read only {len(changes)} of the open pull requests, the most recently updated first.")
     return tuple(changes)
 
 

@@ -35,6 +35,7 @@ class GitHub(Api):
         self.requests = []  # to the API, as "METHOD path"
         self.pushes = 0
         self.page_size = 100
+        self.rate_limit = 1000
         self.violations = []
 
     @property
@@ -67,6 +68,7 @@ class GitHub(Api):
         headers = {}
         if isinstance(reply, list) and method == "GET":
             reply, headers = self._page(reply, parts.path, query)
+        headers |= {"X-RateLimit-Limit": self.rate_limit, "X-RateLimit-Remaining": self.rate_limit - len(self.requests)}
         return status, headers, operation.reply(status, reply)
 
     def _page(self, items, path, query):

@@ -1,5 +1,6 @@
 """One repository's pull requests and comments, through PyGithub."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
@@ -45,6 +46,10 @@ class GitHubApi:
             return [FileDiff(file.filename, file.previous_filename or "", file.patch or "") for file in files]
 
         return self._retry(f"list the files of pull request {number}", listed)
+
+    def calls_left(self) -> float:
+        remaining, limit = self._client.requester.rate_limiting
+        return remaining if limit > 0 else math.inf
 
     def open(self, branch: str, base: str, title: str, body: str, draft: bool) -> PullRequest:
         return self._retry(
