@@ -29,6 +29,7 @@ from ndx.publish.plan import Plan
 from ndx.publish.proposal import Proposal
 from ndx.publish.target import Target
 from ndx.publish.wire import pack, unpack
+from ndx.report.markdown import block
 
 # Set on the runner, for folders and tools that the image does not have.
 _OF_THE_HOST = re.compile(
@@ -56,7 +57,9 @@ def prepare(job: Job, plan: Plan, target: Target, base_sha: str) -> Proposal:
     proposal = concealed_proposal(reply.proposal, secrets)
     require_no_secret(proposal, secrets, Secrets(tuple(job.tokens)), job.mirror.directory)
     if env.hint and any("before any change" in note for note in proposal.result.notes):
-        job.runner.warn(f"Some tests failed before any change. {env.hint}")
+        warning = f"Some checks failed before any change. {env.hint}"
+        job.runner.warn(warning)
+        job.runner.summarize(block(warning))
     job.write_output(MAP, reply.map)
     return proposal
 

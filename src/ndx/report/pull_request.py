@@ -34,8 +34,8 @@ _DEEDS = {
 }
 _NO_CHECKS = (
     "> [!WARNING]\n"
-    "> **No checks ran.** ndx had no tests to run here, so these fixes rest on its analysis alone. "
-    "Name your checks under `checks` in `.rex/config.yml`."
+    "> **No checks ran that could vouch for these fixes**, so they rest on ndx's analysis alone. "
+    "`checks` in `.rex/config.yml` says what to run."
 )
 
 

@@ -100,7 +100,7 @@ def test_two_jobs_pass_on_a_tick_and_a_failure(tmp_path):
             shutil.copytree(first / "ndx-output", second / "ndx-output")
             return stage.run("issues", tick, second, status, mode="publish")
 
-        both(status=2, checks="false")
-        assert "The `prepare` job failed. The check `false`" in stage.github.issues[0].body
+        both(status=2, setup="false")
+        assert "The `prepare` job failed. The set-up command `false`" in stage.github.issues[0].body
         assert both().result == "updated"
         assert sorted(stage.fixed_packages()) == ["billing", "stock"]

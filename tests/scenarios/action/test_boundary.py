@@ -26,8 +26,8 @@ def test_the_projects_commands_get_no_secret_and_git_runs_no_hook(stage, tmp_pat
     assert TOKEN not in run.log + run.summary
 
 
-def test_what_a_check_prints_is_no_workflow_command(stage):
-    run = stage.run(checks=r"printf '  ::warning::one\r::notice::two\nsee ##[group]three\n'; false", status=2)
+def test_what_a_command_prints_is_no_workflow_command(stage):
+    run = stage.run(setup=r"printf '  ::warning::one\r::notice::two\nsee ##[group]three\n'; false", status=2)
     assert "warning::one" in run.log
     assert [command.split("::")[1].split()[0] for command in run.commands] == ["add-mask", "error"]
     assert "##[" not in run.log
@@ -69,18 +69,24 @@ def test_a_command_crosses_the_two_jobs(proposed):
     assert proposed.fixed_packages() == [first]
 
 
+def empty_wheel(folder, name):
+    with zipfile.ZipFile(folder / f"{name}-1-py3-none-any.whl", "w") as archive:
+        archive.writestr(f"{name}.py", "")
+        archive.writestr(f"{name}-1.dist-info/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: 1\n")
+        archive.writestr(f"{name}-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
+        archive.writestr(f"{name}-1.dist-info/RECORD", "")
+
+
 def test_the_set_up_is_detected_and_leaves_nothing_behind(tmp_path):
-    wheel = tmp_path / "rates-1-py3-none-any.whl"
-    with zipfile.ZipFile(wheel, "w") as archive:
-        archive.writestr("rates.py", "")
-        archive.writestr("rates-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: rates\nVersion: 1\n")
-        archive.writestr("rates-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
-        archive.writestr("rates-1.dist-info/RECORD", "")
-    with staged(tmp_path, tangle("billing") | {"requirements.txt": f"{wheel}\n"}) as stage:
+    for name in ("rates", "pip", "setuptools", "wheel"):
+        empty_wheel(tmp_path, name)
+    offline = {"UV_OFFLINE": "1", "UV_FIND_LINKS": str(tmp_path)}
+    with staged(tmp_path, tangle("billing") | {"requirements.txt": "rates\n"}) as stage:
         workspace = stage.checkout()
         before = state_of(workspace)
-        run = stage.run(workspace=workspace, checks="python -c 'import rates'", env={"UV_OFFLINE": "1"})
+        run = stage.run(workspace=workspace, checks="python -c 'import rates'", env=offline)
     assert run.result == "created"
+    assert "`python -c 'import rates'` passes" in run.summary
     assert state_of(workspace) == before
 
 

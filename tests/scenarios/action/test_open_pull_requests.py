@@ -31,16 +31,14 @@ def test_a_file_that_an_open_pull_request_changes_is_left_alone_until_that_is_cl
 
 def test_a_name_or_module_that_one_starts_to_use_is_not_deleted(tmp_path):
     with staged(tmp_path, APP) as stage:
-        code = "from shop import prices, vouchers\n\nprint(prices.discount(), vouchers.redeem())\n"
-        theirs = propose(stage, "sale", {"sale.py": code})
         propose(stage, "docs", {"README.md": "There is no `discount`, and there are no `vouchers`.\n"})
+        uses = {"discount": "from shop.prices import discount\n", "shop/vouchers.py": "from shop import vouchers\n"}
+        for number, (name, code) in enumerate(uses.items()):
+            theirs = propose(stage, f"sale-{number}", {"sale.py": code})
+            assert f"which starts to use `{name}`" in stage.run(cycles=3, dry_run="true").summary
+            stage.github.close(theirs)
         run = stage.run(cycles=3)
-        assert run.result == "nothing-to-fix"
-        assert "which starts to use `discount`" in run.summary
-        assert "which starts to use `shop/vouchers.py`" in run.summary
-
-        stage.github.close(theirs)
-        assert stage.run(cycles=3).outputs["fixed"] == "2"
+    assert (run.result, "put off" in run.summary) == ("created", False)
 
 
 def test_fixes_go_on_when_the_open_pull_requests_cannot_be_read(stage):

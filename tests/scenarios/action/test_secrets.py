@@ -47,8 +47,8 @@ def test_commands_get_the_usual_variables_those_in_plain_text_and_those_asked_fo
 def test_a_check_that_fails_before_any_change_is_told_what_was_withheld(stage):
     stage.push({".github/workflows/ndx.yml": WORKFLOW})
     options = {"env": {"DEPLOY_HOOK": HOOK}, "checks": 'test -n "$DEPLOY_HOOK"'}
-    assert "were withheld: DEPLOY_HOOK" in stage.run(status=2, **options).summary
-    assert stage.run(pass_env="DEPLOY_HOOK", **options).result == "created"
+    assert "were withheld: DEPLOY_HOOK" in stage.run(**options).summary
+    assert "were withheld" not in stage.run(pass_env="DEPLOY_HOOK", **options).summary
 
 
 def test_what_a_check_prints_of_a_variable_is_published_nowhere(stage, tmp_path):

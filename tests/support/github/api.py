@@ -150,7 +150,7 @@ class Api:
 
     def _files(self, pull):
         span, files = f"{pull.base}...{pull.head}", []
-        for line in git(self.remote, "diff", "--name-status", span).splitlines():
+        for line in git(self.remote, "diff", "--name-status", span).splitlines() if self.tip(pull.head) else ():
             status, *paths = line.split("\t")
             _, start, hunks = git(self.remote, "diff", span, "--", *paths).partition("@@")
             renamed = {"previous_filename": paths[0]} if status[0] == "R" else {}
