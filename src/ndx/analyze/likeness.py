@@ -121,7 +121,7 @@ def _meaning(code: Codebase, candidate: Candidate) -> tuple[Hashable, ...]:
 
 def _name_meaning(code: Codebase, symbol: Symbol) -> Hashable:
     if code.definitions(symbol):
-        return symbol
+        return frozenset({symbol})
     bindings = (each for each in code.facts[symbol.path].imports if each.local.partition(".")[0] == symbol.name)
     return frozenset(_import_meaning(code, symbol.path, each) for each in bindings)
 
