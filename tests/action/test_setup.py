@@ -181,6 +181,11 @@ def test_a_backend_and_a_frontend_are_installed_in_their_folders(tmp_path):
     assert [(part.folder, part.optional) for part in parts if part.steps] == [("api", False), ("web", True)]
 
 
+def test_a_few_python_scripts_do_not_make_a_packages_install_optional(tmp_path):
+    parts = plan(tmp_path, package() | {"scripts/a.py": "", "scripts/b.py": ""}).parts
+    assert [short(part.steps[0].attempts[0]) for part in parts if part.steps and not part.optional] == ["node 26"]
+
+
 def test_given_commands_get_the_projects_runtimes_and_package_managers(tmp_path):
     files = {"a.py": "", "uv.toml": "required-version = '<0.9'", "package.json": "{}", "yarn.lock": ""}
     given = ["poetry install", "yarn"]

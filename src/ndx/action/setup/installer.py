@@ -1,6 +1,7 @@
 """Decides on the set-up commands and runs them. What they install stays outside the checkout where it can."""
 
 import os
+import posixpath
 import re
 import shutil
 import sysconfig
@@ -15,7 +16,7 @@ from ndx.adapters.disk.files import read_snapshot
 from ndx.adapters.process.environment import project_environment
 from ndx.adapters.process.shell import LocalShell
 from ndx.languages.javascript.endings import CODE
-from ndx.languages.tasks.manifests import is_aside, python_folder, within
+from ndx.languages.tasks.manifests import PYTHON_MANIFESTS, is_aside, python_folder, within
 from ndx.model.errors import NdxError
 from ndx.model.progress import Progress
 from ndx.model.shell import Command, Ran, Shell
@@ -129,9 +130,11 @@ def _node_parts(site: Site, is_given: bool, bare: bool) -> Iterator[Part]:
 def _main_one_required(site: Site, in_python: list[Part], in_node: list[Part]) -> list[Part]:
     """A broken build of a few style sheets must not keep a Django project from being healed, or the other way round."""
     written = [path for path in site.snapshot.paths if not is_aside(path) and not _SERVED.search(path)]
-    python_files, node_files = (sum(path.endswith(ends) for path in written) for ends in (".py", CODE))
+    names = {posixpath.basename(path) for path in (*written, *site.snapshot.surroundings)}
+    python_weight = (not names.isdisjoint(PYTHON_MANIFESTS), sum(path.endswith(".py") for path in written))
+    node_weight = ("package.json" in names, sum(path.endswith(CODE) for path in written))
     has_both = in_python and in_node
-    main, other = (in_python, in_node) if python_files >= node_files else (in_node, in_python)
+    main, other = (in_python, in_node) if python_weight >= node_weight else (in_node, in_python)
     return [*main, *(replace(part, optional=True) if has_both else part for part in other)]
 
 
