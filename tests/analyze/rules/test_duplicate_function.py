@@ -86,6 +86,6 @@ def test_many_implementations_of_one_interface_are_no_copies():
 
 def test_a_copy_beside_its_global_is_identical_to_one_that_imports_it():
     body = "def total(prices):\n    net = sum(prices)\n    tax = net * RATE\n"
-    body += "    tax = round(tax, 2)\n    return net + tax + len(prices)\n"
+    body += "    tax = round(max(tax, 0), 2) + min(net, 0)\n    return net + tax + len(prices)\n"
     files = {"till.py": f"RATE = 2\n{body}", "web.py": f"from till import RATE\n{body}"}
     assert [each.severity for each in found("duplicate-function", files)] == ["warning"]
