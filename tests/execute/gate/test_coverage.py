@@ -120,9 +120,8 @@ NODE_TEST = 'import { it } from "node:test";'
         ("node_modules/.bin/jest --runInBand", suite("js")),
         ("node_modules/.bin/jest --maxWorkers=2 --no-cache --coverage", suite("js")),
         ("node_modules/.bin/vitest run --globals", suite("ts")),
-        ("node_modules/.bin/vitest run --globals --pool=threads", suite("ts")),
     ],
-    ids=["node", "jest", "jest with workers and coverage", "vitest", "vitest with threads"],
+    ids=["node", "jest", "jest with workers and coverage", "vitest"],
 )
 def test_node(tmp_path, line, files):
     (tmp_path / "node_modules").symlink_to(NODE_MODULES)

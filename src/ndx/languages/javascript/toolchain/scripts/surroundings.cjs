@@ -45,7 +45,7 @@ function* changes(graph) {
     for (const [key, value] of properties(owner)) {
       if (earlier.has(key) && Object.is(earlier.get(key), value)) continue;
       const isLazy = earlier.get(key) === ACCESSOR || (earlier.has(key) && earlier.get(key) === undefined);
-      const isPlain = !/^(_|Symbol\()/.test(key) && !isLazy && (owner === globalThis || !isObject(value));
+      const isPlain = /^[A-Za-z$][\w$]*$/.test(key) && !isLazy && (owner === globalThis || !isObject(value));
       if (isPlain || graph.fileOf(value)) yield [`\`${name}.${key}\``, value];
     }
   }
