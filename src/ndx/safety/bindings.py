@@ -91,16 +91,23 @@ def patcher(code: Codebase, symbol: Symbol) -> str:
     return next((f"`{row.path}`" for row in writes), "a user" if _is_option(code, symbol) else "")
 
 
-def is_rebound(code: Codebase, symbol: Symbol) -> bool:
-    """Whether the name may come to stand for something else while the program runs."""
+def is_assigned_again(code: Codebase, symbol: Symbol) -> bool:
+    """Whether the program, or a library's user, gives the name another value once its file has loaded."""
     late = (row for row in _writes(code, symbol) if row.path != symbol.path or row.when != "load")
     if any(code.role(row.path) != "test" for row in late if row.path in code.facts):
         return True
-    is_variable = any(each.kind == "variable" for each in code.definitions(symbol))
-    if is_variable and _is_option(code, symbol):
-        return True
-    can_be_written = is_variable and (is_python(symbol.path) or not symbol.name.isupper())
-    return can_be_written and any(row.kind == "escape" for row in escapes(code, symbol.path))
+    return is_variable(code, symbol) and _is_option(code, symbol)
+
+
+def is_rebound(code: Codebase, symbol: Symbol) -> bool:
+    """The same, or that code which holds the whole module could."""
+    can_be_written = is_variable(code, symbol) and (is_python(symbol.path) or not symbol.name.isupper())
+    is_exposed = can_be_written and any(row.kind == "escape" for row in escapes(code, symbol.path))
+    return is_exposed or is_assigned_again(code, symbol)
+
+
+def is_variable(code: Codebase, symbol: Symbol) -> bool:
+    return any(each.kind == "variable" for each in code.definitions(symbol))
 
 
 def _writes(code: Codebase, symbol: Symbol) -> Iterator[Row]:
@@ -123,8 +130,7 @@ def _is_option(code: Codebase, symbol: Symbol) -> bool:
         return False
     *above, own = code.snapshot.lines(path)[: code.definitions(symbol)[0].line]
     comments = takewhile(lambda line: line.startswith("#"), reversed(above))
-    is_variable = code.definitions(symbol)[0].kind == "variable"
-    if is_variable and (_SCALAR.fullmatch(own.strip()) or any(map(_INVITES.search, (own, *comments)))):
+    if is_variable(code, symbol) and (_SCALAR.fullmatch(own.strip()) or any(map(_INVITES.search, (own, *comments)))):
         return True
     stems = {each.rpartition(".")[2] for each in code.survey(path).spellings(path)}
     docs = (path, *(each for each in code.snapshot.ordered if each.endswith((".md", ".rst"))))

@@ -69,8 +69,11 @@ def module_doubts(code: Codebase, symbol: Symbol) -> Iterator[Doubt]:
     is_class = kind == "class" or (kind == "variable" and symbol.name[0].isupper() and not symbol.name.isupper())
     if not is_class and kind != "function":
         return
-    user = reflector(code, path, "caller") or (is_python(path) and log_format_with_file(code))
     held, asker = [row.path for row in holders(code, symbol)], reflector(code, path, "module")
+    uses = (use for statement in code.outline(path).defining(symbol.name) for use in statement.references)
+    calls_out = any(use.position != "type" and (use.via or not code.survey(path).is_builtin(use.name)) for use in uses)
+    can_be_seen = is_class or held or calls_out or path == reflector(code, path, "caller")
+    user = can_be_seen and (reflector(code, path, "caller") or (is_python(path) and log_format_with_file(code)))
     if is_python(path) and is_class:
         is_handed = any(loading.footprint(path, step).handed for step in loading.binders(symbol))
         user = user or asker or reflector(code, path, "class") or reflector(code, path, "storage")

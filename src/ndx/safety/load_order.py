@@ -10,7 +10,7 @@ from ndx.languages.load_order import LoadOrder
 from ndx.languages.lowering import is_es_import, is_python
 from ndx.languages.python.submodules import users_of_submodule
 from ndx.model.patch import Patch, Refusal, Symbol
-from ndx.safety.bindings import is_rebound
+from ndx.safety.bindings import is_rebound, is_variable
 from ndx.safety.file_moves import relying_on_attribute
 from ndx.safety.footprint import State
 from ndx.safety.moves import is_merged
@@ -25,14 +25,10 @@ _MOST_FIRST_FILES = 200
 def changeable_read(code: Codebase, work: Work) -> State | None:
     """What it reads that the program may have changed by another time. Nothing can touch a file before it loads."""
     names = (each for each in sorted(work.footprint.lookups) if not each.member and each.owner.path != work.path)
-    rebound = (each for each in names if _is_variable(code, each.owner) and is_rebound(code, each.owner))
+    rebound = (each for each in names if is_variable(code, each.owner) and is_rebound(code, each.owner))
     return next((each for each in sorted(work.footprint.reads) if each.owner.path != work.path), None) or next(
         rebound, None
     )
-
-
-def _is_variable(code: Codebase, symbol: Symbol) -> bool:
-    return any(each.kind == "variable" for each in code.definitions(symbol))
 
 
 class LoadComparison:

@@ -10,7 +10,7 @@ from ndx.languages.lowering import is_python, steps_of
 from ndx.model.outline import Reference
 from ndx.model.patch import Patch, Refusal, Symbol
 from ndx.model.paths import ending
-from ndx.safety.bindings import escapes, is_rebound, patcher
+from ndx.safety.bindings import escapes, is_assigned_again, is_rebound, patcher
 from ndx.safety.identity import module_doubts, text_doubts, why_known_by_module
 from ndx.safety.purity import described, has_outside_star, loading_of
 from ndx.safety.reflection import runners
@@ -44,7 +44,7 @@ def _why_tied_to_load(code: Codebase, symbol: Symbol) -> str:
         if any(
             not step.line <= line <= step.end_line or not lines[line - 1][:1].isspace() for line in footprint.handed
         ):
-            return f"it {footprint.unknown}, which may register it under its module's name"
+            return "a decorator, a base class or a call may register it under its module's name"
         if changed := [each for each in sorted(footprint.writes) if each.owner != symbol]:
             return f"making it changes {described(changed[0])}"
     for step in (each for each in steps_of(code, symbol.path) if each not in own):
@@ -62,8 +62,8 @@ def _why_tied_to_bindings(code: Codebase, symbol: Symbol, uses: list[Reference])
             return f"{replacer} may replace `{name}` on that module"
     if has_outside_star(code, path) and any(not use.via and not code.resolve(path, use) for use in uses):
         return "it may take names from that file's star import"
-    if is_rebound(code, symbol):
-        return "it may be assigned again"
+    if is_assigned_again(code, symbol):
+        return "it is assigned again"
     copies = (
         use for use in uses if use.via and use.via.kind == "eager" and code.survey(path).copies_on_import(use.via)
     )

@@ -12,7 +12,7 @@ from ndx.model.facts import Import
 from ndx.model.lowered import Step
 from ndx.model.patch import Patch, Symbol
 from ndx.model.paths import folder_of
-from ndx.safety.bindings import is_rebound
+from ndx.safety.bindings import is_rebound, is_variable
 from ndx.safety.footprint import ANY, SURROUNDINGS, Footprint, State
 from ndx.safety.moves import is_merged
 from ndx.safety.purity import loading_of
@@ -154,11 +154,7 @@ def copies_of_rebound(code: Codebase, path: str) -> Iterator[tuple[int, Symbol]]
     for edge in code.imports(path):
         if edge.kind == "eager" and edge.name and code.survey(path).copies_on_import(edge.via):
             origin = code.origin(Symbol(edge.target, edge.name))
-            if (
-                origin
-                and any(each.kind == "variable" for each in code.definitions(origin))
-                and is_rebound(code, origin)
-            ):
+            if origin and is_variable(code, origin) and is_rebound(code, origin):
                 yield edge.via.line, origin
 
 

@@ -59,8 +59,10 @@ class Realizer:
 
 
 def _deed(plan: Plan, patch: Patch) -> str:
-    if len(set(plan.homes.values())) > 1:
-        return f"Move {named((cluster.heads[0] for cluster in plan.clusters), '')}"
+    homes = set(plan.homes.values())
+    if len(homes) > 1 or len({cluster.path for cluster in plan.clusters}) > 1:
+        place = f" to {name_of(min(homes))}" if len(homes) == 1 else ""
+        return f"Move {named((cluster.heads[0] for cluster in plan.clusters), '')}{place}"
     if plan.clusters:
         largest, home = max(moves_of(plan), key=lambda move: move[0].lines)
         what = f"the {largest.topic}" if largest.topic and len(largest.heads) > 2 else named(largest.heads, "")

@@ -40,7 +40,10 @@ class _Settler:
     def natural_homes(self) -> dict[Cluster, str]:
         homes: dict[Cluster, str] = {}
         for cluster in self._plan.clusters:
-            existing = existing_homes(self._simulator.graph, cluster, self._plan.askers(cluster), self._beside[cluster])
+            askers = self._plan.askers(cluster)
+            found = existing_homes(self._simulator.graph, cluster, askers, self._beside[cluster])
+            # From a third file that stays in a cycle, it might have to move again.
+            existing = sorted(found, key=lambda home: home in self._caught and home not in askers)
             if home := next((home for home in existing if self._frees_as_much({**homes, cluster: home})), ""):
                 homes[cluster] = home
         return homes
