@@ -187,7 +187,7 @@ def test_a_few_python_scripts_do_not_make_a_packages_install_optional(tmp_path):
 
 
 def test_given_commands_get_the_projects_runtimes_and_package_managers(tmp_path):
-    files = {"a.py": "", "uv.toml": "required-version = '<0.9'", "package.json": "{}", "yarn.lock": ""}
+    files = {"a.py": "", "pyproject.toml": "tool.uv.required-version = '<0.9'", "package.json": "{}", "yarn.lock": ""}
     given = ["poetry install", "yarn"]
     expected = ["python 3.13", "poetry>=2,<3", "uv<0.9", "node 26", "yarn@1", *given]
     assert commands(tmp_path, files, given=given) == expected
