@@ -10,16 +10,21 @@ on:
         default: "3"
   issue_comment: # zizmor: ignore[dangerous-triggers] ndx obeys only people who can write
     types: [created]
+  issues:
+    types: [edited]
 
 permissions: {}
 
 jobs:
   heal:
-    if: github.event_name != 'issue_comment' || startsWith(github.event.comment.body, '/ndx')
+    if: >-
+      !github.event.issue || startsWith(github.event.comment.body, '/ndx') ||
+      (github.event_name == 'issues' && contains(github.event.issue.body, 'ndx-dashboard'))
     runs-on: ubuntu-latest
     concurrency: ndx-self-heal
     permissions:
       contents: write
+      issues: write
       pull-requests: write
     steps:
       - uses: actions/checkout@v7

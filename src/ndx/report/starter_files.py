@@ -52,6 +52,8 @@ on:
   pull_request:
   issue_comment: # zizmor: ignore[dangerous-triggers] ndx obeys only people who can write
     types: [created]
+  issues:
+    types: [edited]
 
 permissions: {}
 
@@ -60,11 +62,13 @@ jobs:
   heal:
     if: >-
       github.event_name == 'schedule' || github.event_name == 'workflow_dispatch' ||
-      (github.event.issue.pull_request && startsWith(github.event.comment.body, '/ndx'))
+      (github.event.issue.pull_request && startsWith(github.event.comment.body, '/ndx')) ||
+      (github.event_name == 'issues' && contains(github.event.issue.body, 'ndx-dashboard'))
     runs-on: ubuntu-latest
     concurrency: $name
     permissions:
       contents: write # to push its branch
+      issues: write # to keep its dashboard
       pull-requests: write # to open its pull request
     steps:
       - uses: $action
