@@ -131,6 +131,7 @@ def test_only_what_the_grammar_lists_is_harmless(path, working, harmless):
         ({"a.py": "try:\n    import json\nexcept ImportError:\n    json = None\n"}, 0),
         ({"a.js": "function A() {}\nA.prototype.f = () => 1;\nmodule.exports = { A };\nexports.b = 1;\n"}, 0),
         ({"a.js": "const { A } = require('./b');\nA.prototype.f = () => 1;\n", "b.js": "exports.A = class {};\n"}, 2),
+        ({"a.js": "if (require.main === module) console.log(1);\nif (require.main !== module) console.log(2);\n"}, 2),
         ({"a.js": "export const a = 1;\nArray.prototype.last = () => 1;\n"}, 2),
     ],
 )

@@ -6,6 +6,7 @@ from functools import cache
 
 from tree_sitter import Node
 
+from ndx.languages.javascript.builtins import IS_MAIN
 from ndx.languages.javascript.module import Module, read_module
 from ndx.languages.javascript.scopes import declared_by
 from ndx.languages.javascript.sites import Site
@@ -55,11 +56,12 @@ _IDLE = (
     "method_signature abstract_method_signature index_signature statement_identifier jsx_text export_clause"
 )
 _TRANSPARENT = (
-    "if_statement else_clause while_statement do_statement try_statement finally_clause switch_statement switch_case "
+    "else_clause while_statement do_statement try_statement finally_clause switch_statement switch_case "
     "switch_default labeled_statement sequence_expression ternary_expression template_substitution class_static_block"
 )
 _SCOPES = ("statement_block", "switch_body", "for_statement")
 _VOUCHED_FOR = re.compile(rb"[@#]__PURE__\s*\*/[\s(]*$")
+_MAIN_GUARD = re.compile(rf"\(\s*(?:{IS_MAIN})\s*\)")
 _THIS = Name("this")
 
 
@@ -100,6 +102,11 @@ class _Lowering:
 
     def _block(self, node: Node) -> Form:
         return Block(forms) if (forms := self._all(parts(node))) else LITERAL
+
+    def _if(self, node: Node) -> Form:
+        """What runs only when the file is the program does not run on import."""
+        is_main_guard = _MAIN_GUARD.fullmatch(text(field(node, "condition")))
+        return self.lower(field(node, "alternative")) if is_main_guard else self._block(node)
 
     def _scope(self, node: Node, *forms: Form) -> Block:
         return Block(forms or self._all(parts(node)), declared_by(node))
@@ -267,6 +274,7 @@ _HANDLERS: dict[str, Callable[[_Lowering, Node], Form]] = {
     **dict.fromkeys(FUNCTION_VALUES, _Lowering._function),
     **dict.fromkeys((*FUNCTION_DECLARATIONS, *CLASSES, "enum_declaration", "internal_module"), _Lowering._declaration),
     **dict.fromkeys(("jsx_element", "jsx_self_closing_element"), _Lowering._element),
+    "if_statement": _Lowering._if,
     "class": _Lowering._class,
     "regex": lambda it, node: Collection() if {"g", "y"} & set(text(field(node, "flags"))) else LITERAL,
     "array": lambda it, node: Collection(it._all(parts(node))),
