@@ -108,6 +108,17 @@ HAZARDS = {
         "leaf": f"import xml.sax.saxutils\n{BACK}",
         "main": LATE,
     },
+    "is found among the loaded modules": {
+        "core": "import sys, app.leaf\nSEVEN = 7\ndef run(): return <<'app.le' + 'af' in sys.modules|sys.maxsize>>\n",
+        "leaf": BACK,
+        "main": LATE,
+    },
+    "takes a name that its module computes": {
+        "state": "MADE = []\n<<def __getattr__(name): return MADE.append(name)|engine = 1>>\n",
+        "core": "import app.leaf\nfrom app.state import MADE\nSEVEN = 7\ndef run(): return 'engine' in MADE\n",
+        "leaf": f"from app.state import engine\n{BACK}".replace("SEVEN, ", "SEVEN, engine, "),
+        "main": LATE,
+    },
     # A definition that nothing uses
     "takes from an iterator": {
         "core": "_rows = <<reversed|list>>([1, 7])\n_head = dict(zip('k', _rows))\ndef run(): return [*_rows]\n"
@@ -170,6 +181,8 @@ HAZARDS = {
     "uses a built-in name that a star import replaces": moving(
         "<<from math import *|>>\ndef area(): return pow(3, 2)\n", "area"
     ),
+    "has a built-in name planted in its module": moving("def size(): return len('a')\n", "size")
+    | {"main": MAIN.replace("return", "return <<setattr(core, 'len', str)|0>>,")},
     "is known by its module": moving("def job(): ...\n", "job", "<<.__module__|()>>"),
     "is known by its class's module": moving(
         "class Job:\n    def key(self): return <<type(self).__module__|7>>\n", "Job", "().key()"
@@ -220,6 +233,9 @@ HAZARDS = {
     ),
     "reads the working folder": hoisting(
         "from pathlib import Path\nRATE = Path(<<|__file__>>).absolute().name", "import os; os.chdir('app')"
+    ),
+    "copies a function that is replaced": hoisting(
+        "<<from time import time|time = int>>\nRATE = time is int", "import time; time.time = int"
     ),
     "copies a global": hoisting(
         "from app.state import RATE",

@@ -55,7 +55,7 @@ PYTHON = [
     ("class C:\n    def __or__(s, o): ...\nc = C()\nx = c | 1", "class C: ...\nx = C | None"),
     ("class C:\n    def __getattr__(s, n): ...\nc = C()\nx = c.a", "class C:\n    a = 1\nc = C()\nx = c.a"),
     ("from collections import defaultdict\nd = defaultdict(int)\nx = d[1]", "d = {1: 2}\nx = d[1]"),
-    ("import os\nx = os.environ['A']", "import os\nx = int(os.environ.get('A', '1'))"),
+    ("import os\nx = os.environ['A']", "import os\nx = os.environ.get('A') == '1'"),
     (
         "from pathlib import Path\nx = (Path('a') / 'b').mkdir()",
         "from pathlib import Path\nx = Path(__file__).parent / 'b'",
@@ -70,6 +70,12 @@ PYTHON = [
     ),
     ("def x(a=open('f')): ...", "import typing as t, numpy\ndef x(a: t.List[numpy.ndarray] | None = None) -> 'C': ..."),
     ("from re import purge as compile\nx = compile()", "from re import compile as c, I\nx = c('a' 'b', I)"),
+    ("import os\nx = int(os.getenv('A', '1'))", "x = int('1')"),
+    ("def f(): return 1, 2\nx, y = f()", "x, y = 1, 2"),
+    ("n = 5\nx = (n := 1) == 1", "n = 5\nx = n == 1"),
+    ("from math import *\nx = len('a')", "from math import pi\nx = len('a')"),
+    ("class M(type): ...\nB = M('B', (), {})\nclass x(B): ...", "class M(type): ...\nclass x(M): ..."),
+    ("class C:\n    def __del__(s): ...\nc = C()\nx = [c]", "class C: ...\nc = C()\nx = [c]"),
     ("def len(a): print(a)\nx = len('a')", "import typing\nx = typing.TypeVar('x', bound=int)"),
     (
         "class B:\n    def __init__(s): print(1)\nclass C(B):\n    def __init__(s): super().__init__()\nx = C()",
@@ -91,6 +97,10 @@ JAVASCRIPT = [
     ("const o = { toString() { alert(1) } }; const x = `${o}`", "const o = { a: 1 }; const x = `${o.a}`"),
     ("const o = new Proxy({}, { get() {} }); const x = o.a", "const x = new Map([[1, new Set()]])"),
     ("const o = {}; Object.defineProperty(o, 'a', { get: alert }); const x = o.a", "const x = Object.freeze({ a: 1 })"),
+    ("const t = {}; const x = Object.freeze(t)", "const t = {}; const x = Object.freeze({ ...t })"),
+    ("const r = [1].values(); const [x] = r", "const r = [1].slice(); const [x] = r"),
+    ("function* g() { yield 1 } const r = g(); const x = r.next()", "function g() { return [1] } const x = g().pop()"),
+    ("const a = process.argv[2]; const x = new URL(a)", "const a = 'file:///a'; const x = new URL(a)"),
     ("const r = /a/g; const x = r.test('a')", "const r = /a/; const x = r.test('a')"),
     (
         "class C { static all = []; constructor() { C.all.push(this) } } const x = new C()",

@@ -85,10 +85,14 @@ def escapes(code: Codebase, path: str) -> list[Row]:
     return [row for row in index_of(code).escapes(path) if row.path not in code.facts or code.role(row.path) != "test"]
 
 
+@lru_cache(maxsize=1 << 14)
 def patcher(code: Codebase, symbol: Symbol) -> str:
     """Who else may replace the name on this module, as mocks do, as the subject of a sentence; empty if nobody."""
     writes = (row for row in _writes(code, symbol) if row.path != symbol.path)
-    return next((f"`{row.path}`" for row in writes), "a user" if _is_option(code, symbol) else "")
+    # A name that the module does not bind, such as `print`, can be planted in it.
+    whole = index_of(code).references_to(Symbol(symbol.path, ""))
+    planted = (row for row in whole if row.kind in ("write", "mock") and row.members == (symbol.name,))
+    return next((f"`{row.path}`" for row in (*writes, *planted)), "a user" if _is_option(code, symbol) else "")
 
 
 def is_assigned_again(code: Codebase, symbol: Symbol) -> bool:

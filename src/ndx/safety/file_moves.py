@@ -20,7 +20,8 @@ def why_file_pinned(code: Codebase, path: str) -> str:
     if loader := next((row.path for row in index.escapes(path) if row.kind == "computed"), ""):
         return f"`{loader}` may load `{path}` by a computed name"
     if not is_python(path):
-        return ""
+        held = (use.name for use in code.references(path) if use.name in ("require", "module") and not use.via)
+        return next((f"`{path}` uses `{name}` in a way that depends on its position" for name in held), "")
     if star := next((edge for edge in code.importers(path) if edge.via.name == EVERYTHING and not edge.name), None):
         return f"`{star.source}` has `{path}` from a star import of its package"
     is_public = index.is_public(Symbol(path, ""))

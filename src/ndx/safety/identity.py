@@ -76,7 +76,13 @@ def module_doubts(code: Codebase, symbol: Symbol) -> Iterator[Doubt]:
     user = can_be_seen and (reflector(code, path, "caller") or (is_python(path) and log_format_with_file(code)))
     if is_python(path) and is_class:
         is_handed = any(loading.footprint(path, step).handed for step in loading.binders(symbol))
-        user = user or asker or reflector(code, path, "class") or reflector(code, path, "storage")
+        user = (
+            user
+            or asker
+            or reflector(code, path, "class")
+            or reflector(code, path, "storage")
+            or reflector(code, path, "annotations")
+        )
         user = user or next(iter(held), path * is_handed)
     elif is_python(path):
         user = user or next((asker or each for each in held if asker or packages_of(code, each)), "")

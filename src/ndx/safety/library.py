@@ -21,6 +21,7 @@ Behaviour = Literal[
 # What a project's code may do by reflection, with anything that it gets hold of.
 Reflection = Literal[
     "module",
+    "loaded modules",
     "caller",
     "log format",
     "class",
@@ -53,6 +54,7 @@ class Library:
     scalar_methods: re.Pattern[str]  # of strings and collections: these only read, and give a constant
     reading_methods: re.Pattern[str]
     storing_methods: re.Pattern[str]  # keep or compare their arguments, and do not call them
+    iterator_methods: re.Pattern[str]
     unordered_methods: re.Pattern[str]  # add to a collection that keeps no order
     has_implicit_globals: bool  # assigning to an undeclared name makes a global of the whole process
     mapping_methods: re.Pattern[str]  # call their first argument
@@ -122,6 +124,7 @@ PYTHON = Library(
         r"get items keys values copy union difference intersection r?split(lines)? r?partition (full)?match findall"
     ),
     storing_methods=_any_of(r"append add insert setdefault get"),
+    iterator_methods=_any_of(r"(?!)"),
     unordered_methods=_any_of(r"add"),
     has_implicit_globals=False,
     mapping_methods=_any_of(r"(?!)"),
@@ -133,9 +136,11 @@ PYTHON = Library(
             \.(tb|f|co|gi|cr)_[a-z]+\b __(code|traceback|closure)__
             \b(_getframe|set(trace|profile)|(filter|show|format)warning)"""
         ),
+        "loaded modules": _any_of(r"sys\.modules\b(?!\[) from\ssys\simport.*\bmodules\b"),
         "log format": _any_of(r"%\((module|filename|pathname)\) \A(?=[\s\S]*style\W+\{)[\s\S]*\{(module|\w+name)"),
         "name": _any_of(r"""[."']__(name|qualname|doc|code|defaults)__\b(?!\s*=[^=]) \binspect\b"""),
-        "annotations": _any_of(r"""[."'_]annotations?(__)?\b(?!\s*=[^=]) _type_hints\b \bfields\( singledispatch"""),
+        "annotations": _any_of(r"""[."'_]annotations?(__)?\b(?!\s*=[^=]) _type_hints\b \bfields\( singledispatch
+            \b(signature|getfullargspec|pydoc)\b[.(]"""),
         "subclasses": _any_of(r"__subclasses__"),
         "loggers": _any_of(r"\A(?![\s\S]*disable_existing_loggers\W+False)[\s\S]*(dict|file)Config"),
         "logging": _any_of(r"\b(\w+Config|LOGGING|add(Handler|Filter)|setLevel)\b"),
@@ -188,10 +193,12 @@ JAVASCRIPT = Library(
         r"get at concat entries keys values slice flat(Map)? map filter find reduce to[RS]\w+ed split match"
     ),
     storing_methods=_any_of(r"push unshift add set get has includes indexOf concat bind"),
+    iterator_methods=_any_of(r"keys values entries"),
     unordered_methods=_any_of(r"(?!)"),
     has_implicit_globals=True,
     mapping_methods=_any_of(r"map flatMap filter find(Index)? forEach some every reduce sort toSorted"),
     reflection={
+        "loaded modules": _any_of(r"require\.cache\b(?!\[) module\.children"),
         "caller": _any_of(r"\.stack\b \{\s*stack\b StackTrace"),
         "source": _any_of(r"\b(eval|Function|Worker|Blob|evaluate\w*|execute\w*|runIn\w+)\s*\( <script"),
     },

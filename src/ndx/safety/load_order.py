@@ -15,6 +15,7 @@ from ndx.safety.file_moves import relying_on_attribute
 from ndx.safety.footprint import State
 from ndx.safety.moves import is_merged
 from ndx.safety.purity import described
+from ndx.safety.reflection import library_of, reflectors
 from ndx.safety.starts import Start, starts_of, still_imports, upstream_of
 from ndx.safety.timeline import Event, Timeline, Work, copies_of_rebound, work_of
 from ndx.safety.verdict import Doubt
@@ -42,7 +43,7 @@ class LoadComparison:
         self._compared: set[tuple[Event, Event]] = set()
 
     def concerns(self) -> Iterator[Refusal | Doubt]:
-        yield from map(Refusal, (*self._half_loaded(), *self._new_copies()))
+        yield from map(Refusal, (*self._half_loaded(), *self._used_too_soon(), *self._new_copies()))
         yield from self._cured_silently()
         for start in starts_of(self._before, self._after, self._patch, self._upstream):
             old, new = self._old.of(start), self._new.of(start)
@@ -64,6 +65,15 @@ class LoadComparison:
             if (found := next(new.too_early(start), None)) and not any(old.too_early(start)):
                 edge, name = found
                 yield f"With `{start}` loaded first, `{edge.source}` would need `{name}` before `{edge.target}` has it."
+
+    def _used_too_soon(self) -> Iterator[str]:
+        after = self._after
+        for path, name in self._patch.moved_symbols.values():
+            made = after.definitions(Symbol(path, name)) if path in after.facts else ()
+            is_hoisted = not is_python(path) and all(each.kind in ("function", "type") for each in made)
+            uses = (use for use in after.references(path) if use.name == name and not use.via) if made else ()
+            if not is_hoisted and any(use.position == "load" and use.line < made[0].line for use in uses):
+                yield f"`{path}` would use `{name}` above its definition."
 
     def _cured_silently(self) -> Iterator[Doubt]:
         """CommonJS gives `undefined` for a name that is not there yet, and the program may live with that."""
@@ -90,11 +100,24 @@ class LoadComparison:
         for event in (each for each in old if each not in new):
             for work in self._work(event):
                 yield from self._lost_work(start, work)
+            if (
+                not event.end_line
+                and event.path in self._after.facts
+                and (watcher := self._watcher(event.path, loaded))
+            ):
+                yield Doubt(
+                    f"`{watcher}` may notice that `{event.path}` is not loaded", must_run=(Symbol(watcher, ""),)
+                )
             for user in self._relying(event.path) if not event.end_line else ():
                 if user in loaded:
                     yield Refusal(
                         f"`{user}` counts on `{event.path}` having been loaded, and nothing would load it any more."
                     )
+
+    def _watcher(self, path: str, loaded: Collection[str]) -> str:
+        return next(
+            (each for each in reflectors(self._before, library_of(path), "loaded modules") if each in loaded), ""
+        )
 
     def _relying_on(self, path: str) -> list[str]:
         """The files that count on this one having been loaded, or on an outside submodule that it loads."""

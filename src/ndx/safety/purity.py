@@ -11,7 +11,7 @@ from ndx.model.lowered import IMPORTED, Step
 from ndx.model.patch import Symbol
 from ndx.safety.footprint import Footprint, State
 from ndx.safety.grammar.evaluation import Evaluation
-from ndx.safety.grammar.values import Outside, Value, of_kind, union
+from ndx.safety.grammar.values import UNKNOWN, Outside, Value, of_kind, union
 from ndx.safety.library import Reflection
 from ndx.safety.reflection import library_of, lists_subclasses, reflector
 
@@ -19,7 +19,7 @@ from ndx.safety.reflection import library_of, lists_subclasses, reflector
 def effect_of(code: Codebase, symbol: Symbol) -> str:
     """What making the definition does besides binding its name, to go after "it"; empty if it could go unnoticed."""
     loading = loading_of(code)
-    effects = (_effect(loading.footprint(symbol.path, step), step) for step in loading.binders(symbol))
+    effects = (_effect(loading.footprint(symbol.path, step), symbol) for step in loading.binders(symbol))
     return "does not parse" if code.facts[symbol.path].error else next(filter(None, effects), "")
 
 
@@ -37,8 +37,8 @@ def module_effect(code: Codebase, path: str) -> int:
     return 0
 
 
-def _effect(footprint: Footprint, step: Step) -> str:
-    changed = (each for each in sorted(footprint.writes) if each.member or each.owner.name not in step.names)
+def _effect(footprint: Footprint, symbol: Symbol) -> str:
+    changed = (each for each in sorted(footprint.writes) if each != State(symbol))
     changes = next((f"changes {described(each)}" for each in changed), "")
     return footprint.unknown or changes or ("may raise an error" if footprint.may_fail else "")
 
@@ -116,7 +116,7 @@ class Loading:
         values = []
         for evaluation in (self._evaluation(symbol.path, step) for step in steps):
             slot = evaluation.top.members.get(symbol.name) if evaluation else None
-            values.append((slot.value if slot else ()) if evaluation else (Outside("unknown()", False, symbol),))
+            values.append((slot.value if slot else ()) if evaluation else (Outside(UNKNOWN, False, symbol),))
         return union(*values)
 
     def _meanings(self, path: str, name: str) -> Sequence[Symbol | Outside]:

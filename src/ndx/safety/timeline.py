@@ -143,7 +143,7 @@ def work_of(code: Codebase, event: Event) -> list[Work]:
             Work(event.path, line, (), Footprint(reads={State(origin)}))
             for line, origin in copies_of_rebound(code, event.path)
         )
-        return [*copies, *_copies_from_outside(code, event.path)]
+        return [*copies, *_copies_from_outside(code, event.path), *_computed_imports(code, event.path)]
     steps = (step for step in steps_of(code, event.path) if event.line <= step.line < event.end_line)
     works = (Work(event.path, step.line, step.names, loading_of(code).footprint(event.path, step)) for step in steps)
     return [work for work in works if not work.footprint.is_empty]
@@ -166,3 +166,10 @@ def _copies_from_outside(code: Codebase, path: str) -> Iterator[Work]:
         is_settled = library.stable.fullmatch(name) or library.behaviour(name) not in (None, "sensor")
         if survey.copies_on_import(each) and survey.is_standard(each.specifier) and not is_settled:
             yield Work(path, each.line, (), Footprint(uses_packages=True))
+
+
+def _computed_imports(code: Codebase, path: str) -> Iterator[Work]:
+    """A module's `__getattr__` runs for each name that is taken from it and that it does not have."""
+    for edge in (each for each in code.imports(path) if each.kind == "eager" and each.name):
+        if code.definitions(Symbol(edge.target, "__getattr__")) and not code.origin(Symbol(edge.target, edge.name)):
+            yield Work(path, edge.via.line, (), Footprint(unknown=f"has `{edge.target}` compute `{edge.name}`"))

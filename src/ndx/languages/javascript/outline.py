@@ -10,7 +10,18 @@ from ndx.languages.javascript.endings import COMPONENTS, is_declaration
 from ndx.languages.javascript.module import Module, read_module
 from ndx.languages.javascript.project.survey import JavaScriptSurvey
 from ndx.languages.javascript.sites import Site
-from ndx.languages.javascript.syntax import ancestries, ancestry, contains, declaration_of, end_line, field, line, text
+from ndx.languages.javascript.syntax import (
+    CLASSES,
+    ancestries,
+    ancestry,
+    contains,
+    declaration_of,
+    descendants,
+    end_line,
+    field,
+    line,
+    text,
+)
 from ndx.languages.javascript.usage import (
     IDENTIFIERS,
     Chain,
@@ -43,6 +54,10 @@ def module_of(code: Codebase, path: str) -> Module:
 
 def outline_of(code: Codebase, path: str) -> Outline:
     return _Outliner(code, path).outline()
+
+
+def _has_own_this(statement: Node) -> bool:
+    return any(node.type == "this" for node in descendants(statement, CLASSES | {"method_definition"}))
 
 
 class _Outliner:
@@ -84,6 +99,8 @@ class _Outliner:
                 return f"it uses `{use.name}`, which is declared inside a block"
             if use.via is None and use.written and not use.members:
                 return f"it assigns `{use.name}`"
+        if not module.is_es_module and declaration_of(node).type not in CLASSES and _has_own_this(node):
+            return "it may reach its module through `this`"
         if b"import.meta" in module.source[node.start_byte : node.end_byte].replace(b"import.meta.env", b""):
             return "it uses `import.meta`"
         inside = [site for site in module.sites if contains(node, site.statement)]

@@ -25,6 +25,7 @@ from ndx.safety.grammar.heap import TooMuchToFollowError, is_enum
 from ndx.safety.grammar.members import Arguments
 from ndx.safety.grammar.values import (
     COLLECTIONS,
+    UNKNOWN,
     Allocation,
     Atom,
     Outside,
@@ -48,7 +49,7 @@ class Evaluation(Calls):
         except (RecursionError, TooMuchToFollowError):
             footprint.unknown = footprint.unknown or "does too much to follow"
             for name in self._step.names:
-                self.top.members[name] = Slot((Outside("unknown()", False, self.heap.owner),))
+                self.top.members[name] = Slot((Outside(UNKNOWN, False, self.heap.owner),))
 
     def _run_until_settled(self) -> None:
         """Again and again until no variable can hold anything new, which covers loops and recursion."""
@@ -215,7 +216,7 @@ class Evaluation(Calls):
         """What runs code when the class is made."""
         for base in list(made.lineage())[1:]:
             if isinstance(base, Allocation):
-                if base.has(_SEES_SUBCLASSES):
+                if base.has(_SEES_SUBCLASSES) or base.kind not in ("class", "function"):
                     return f"`{base.owner.name}`"
             elif not (name := base.name if isinstance(base, Outside) else "") or not self._is_plain_base(base, name):
                 if base in made.parents and self._library.registry_roots.fullmatch(name):

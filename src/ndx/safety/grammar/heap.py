@@ -8,6 +8,7 @@ from ndx.model.patch import Symbol
 from ndx.safety.footprint import ANY, SURROUNDINGS, UNORDERED, Footprint, State
 from ndx.safety.grammar.values import (
     COLLECTIONS,
+    UNKNOWN,
     Allocation,
     Atom,
     Method,
@@ -57,7 +58,7 @@ class Heap:
         self.footprint.unknown = self.footprint.unknown or what
         self.footprint.unknown_steps += 1
         self.spend(100)  # little is learnt by going on
-        return (Outside("unknown()", False, self.owner),)
+        return (Outside(UNKNOWN, False, self.owner),)
 
     def note_read(self, state: State, is_lookup: bool = False) -> None:
         if not self.in_type:

@@ -6,6 +6,7 @@ from ndx.safety.footprint import ANY, SURROUNDINGS, UNORDERED
 from ndx.safety.grammar.members import Arguments, Members
 from ndx.safety.grammar.values import (
     COLLECTIONS,
+    UNKNOWN,
     Allocation,
     Atom,
     Outside,
@@ -15,7 +16,9 @@ from ndx.safety.grammar.values import (
     of_kind,
     union,
 )
+from ndx.safety.library import Behaviour
 
+_LEAVE_AS_IT_IS = ("typing.cast", "staticmethod", "classmethod")
 _ALSO_OF_CONSTANTS = ("+=", "test", "exec")  # these change a list, or a pattern with the flag `g`
 
 
@@ -55,7 +58,9 @@ class LibraryCalls(Members):
             held,
             taken,
             (receiver,) if receiver and not reads_only else (),
-            self._gather(given.site, "data", union(held, taken)),
+            self._gather(
+                given.site, "iterator" if library.iterator_methods.fullmatch(name) else "data", union(held, taken)
+            ),
         )
 
     def _consume(self, given: Arguments, held: Value, calls_first: bool) -> Value:
@@ -69,14 +74,27 @@ class LibraryCalls(Members):
         return union(taken, results)
 
     def _call_outside(self, callee: Outside, given: Arguments) -> Value:
-        heap, behaviour = self.heap, self._library.behaviour(callee.name)
-        if behaviour == "identity":
+        behaviour = self._library.behaviour(callee.name)
+        if behaviour == "identity" or (behaviour == "changer" and given.positional and given.positional[0]):
+            return self._pass_through(callee, given, behaviour == "identity")
+        return self._make(callee, given, behaviour)
+
+    def _pass_through(self, callee: Outside, given: Arguments, is_identity: bool) -> Value:
+        heap = self.heap
+        if is_identity:
+            marked = union(*given.positional[-1:]) if callee.name not in _LEAVE_AS_IT_IS else ()
+            for each in of_kind(marked, "data", "instance", "class", "function"):
+                heap.store(each, "[marked]", ())
             return given.positional[-1] if given.positional else (callee,)
-        if behaviour == "changer" and given.positional and given.positional[0]:
-            taken = heap.elements(tuple(of_kind(union(*given.positional[1:]), *COLLECTIONS)))
-            for changed in given.positional[0]:
-                heap.store(changed, ANY if callee.name.endswith("assign") else "[accessor]", taken or (callee,))
-            return given.positional[0]
+        taken = heap.elements(tuple(of_kind(union(*given.positional[1:]), *COLLECTIONS)))
+        for changed in given.positional[0]:
+            heap.store(changed, ANY if callee.name.endswith("assign") else "[accessor]", taken or (callee,))
+        return given.positional[0]
+
+    def _make(self, callee: Outside, given: Arguments, behaviour: Behaviour | None) -> Value:
+        heap = self.heap
+        if behaviour and behaviour != "sensor" and self._is_input(given):
+            heap.footprint.may_fail = True  # so it may be there to check that
         if behaviour in ("container", "iterator"):
             calls_first = callee.name in ("map", "filter") or (callee.name == "iter" and len(given.positional) > 1)
             taken = self._consume(given, (), calls_first)
@@ -99,6 +117,15 @@ class LibraryCalls(Members):
         is_given_code = any(not of_kind((each,), *COLLECTIONS) and not self._is_listed(each) for each in met)
         mark = "code" if is_given_code else "file" * (Outside("__file__") in met)
         return (Outside(f"{callee.name}({mark})", callee.is_standard, callee.maker or heap.owner),)
+
+    def _is_input(self, given: Arguments) -> bool:
+        """Whether they may come from the environment or the command line."""
+        outside = (each for each in given.all if isinstance(each, Outside) and each.is_standard and not each.maker)
+        is_unlisted = any(
+            not self._is_listed(each) and not self._library.stable.fullmatch(each.name) for each in outside
+        )
+        is_unlisted |= any(isinstance(each, Outside) and each.name == UNKNOWN for each in given.all)
+        return is_unlisted or (SURROUNDINGS in self.heap.footprint.reads and bool(given.positional))
 
     def _is_listed(self, atom: Atom) -> bool:
         return isinstance(atom, Outside) and bool(self._library.behaviour(atom.name) or atom.name.startswith("__"))

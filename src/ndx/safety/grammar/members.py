@@ -25,6 +25,7 @@ from ndx.safety.grammar.values import (
 )
 from ndx.safety.library import Library, Reflection
 
+_IS_FINALIZED = re.compile("__del__")
 _DESCRIBES = re.compile("__(get|set)__")
 
 
@@ -80,6 +81,8 @@ class Members(ABC):
                 self._project.value(meaning, self._step),
                 self.heap.load(self.top, meaning.name) if is_own else (),
             ]
+        if any(each.has(_IS_FINALIZED) for each in of_kind(union(*values), "instance")):
+            self.heap.give_up("holds an object that does something when it is let go")
         return union(*values)
 
     def _set(self, holder: Atom, name: str, value: Value) -> None:

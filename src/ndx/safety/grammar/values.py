@@ -10,6 +10,7 @@ from ndx.model.patch import Symbol
 
 ObjectKind = Literal["data", "frozen", "iterator", "instance", "class", "function", "scope", "class scope"]
 COLLECTIONS: tuple[ObjectKind, ...] = ("data", "frozen", "iterator")
+UNKNOWN = "unknown()"  # the name of what unknown work gives
 
 
 class Outside(NamedTuple):

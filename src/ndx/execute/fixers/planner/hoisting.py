@@ -14,6 +14,7 @@ from ndx.safety.load_order import changeable_read
 from ndx.safety.timeline import Timeline, work_of
 
 _HEAVY_LINES = 500
+_READ_LOCALS = ("locals", "vars", "dir", "eval", "exec")
 
 
 def hoisted(before: Codebase, draft: Draft, tangle: Collection[str]) -> Draft:
@@ -53,6 +54,8 @@ def _hoist(draft: Draft, path: str, target: str) -> list[str]:
 def _is_settled(code: Codebase, edge: Edge) -> bool:
     """Whether the name will still have the value that it has when the file loads."""
     taken = Symbol(edge.target, edge.name)
+    if any(use.name in _READ_LOCALS and not use.via for use in code.references(edge.source)):
+        return False
     return not edge.via.dynamic and not (edge.name and (patcher(code, taken) or is_rebound(code, taken)))
 
 

@@ -30,7 +30,7 @@ from ndx.languages.javascript.outline import survey_of
 from ndx.languages.javascript.project.resolver import is_relative
 from ndx.languages.javascript.sites import Site
 from ndx.languages.javascript.syntax import contains, descendants
-from ndx.languages.javascript.usage import position
+from ndx.languages.javascript.usage import is_in_decorated_signature, position
 from ndx.languages.splicing import line_start, splice
 from ndx.model.patch import Symbol
 from ndx.model.paths import folder_of
@@ -231,7 +231,12 @@ class Move:
             needed = {use.name for use in self._uses}  # what runs on load may call the rest
         providers = [at for at, node in enumerate(module.statements) if needed.intersection(module.names_in(node))]
         after = providers[-1] + 1 if providers else 0
-        users = [chain for name in self._names for chain in module.uses(name) if position(chain) != "type"]
+        users = [
+            chain
+            for name in self._names
+            for chain in module.uses(name)
+            if position(chain) != "type" or is_in_decorated_signature(chain)
+        ]
         if any(position(chain) == "load" and chain[1] in module.statements[:after] for chain in users):
             raise CannotEditError(f"`{module.path}` has no place for it that suits the order of loading")
         lists = {each.statement.id for each in module.exported if each.item}

@@ -19,7 +19,7 @@ from ndx.languages.javascript.project.resolver import is_relative
 from ndx.languages.javascript.syntax import descendants, literal
 from ndx.model.facts import Import
 from ndx.model.patch import Patch
-from ndx.model.paths import folder_of, name_of
+from ndx.model.paths import folder_of, folders_above, name_of
 
 _HISTORY = re.compile(r"(?i)(^|/)(change(s|log)|history|news|releases?|\.changeset)([./_-]|$)")
 _SHEET_BESIDE = re.compile(r"\./[^/]+\.(s?css|sass|less|styl)")
@@ -80,7 +80,8 @@ class FileMove:
             raise CannotEditError(f"`{self._destination}` cannot take its place")
         if manual := survey.resolver.module(join(folder_of(base), "__mocks__", name_of(base))):
             raise CannotEditError(f"`{manual[0]}` stands in for `{path}` in tests")
-        if survey.packages.owner(path) is not survey.packages.owner(self._destination):
+        apart = set(folders_above(path)).symmetric_difference(folders_above(self._destination))
+        if any(join(folder, "package.json") in code.snapshot for folder in apart):
             raise CannotEditError(f"`{self._destination}` is inside another package")
         if survey.configs.governing(path) is not survey.configs.governing(self._destination):
             raise CannotEditError(f"`{self._destination}` is compiled with other options")
