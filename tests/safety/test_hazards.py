@@ -145,6 +145,19 @@ HAZARDS = {
         "core": "<<import pydoc|>>\ndef run(end='af'): return <<pydoc.locate(f'app.le{end}').run()|end>>\n",
         "leaf": "def run(): return 7\n",
     },
+    "is read by its file's path": {
+        "core": "RETRIES = 3\ndef run(): return 1\n",
+        "main": "<<import runpy|>>\n" + MAIN.replace("run()", "run(), <<len(runpy.run_path(core.__file__))|0>>"),
+    },
+    "is found in its package's folder": {
+        "core": "import os, app\ndef run(): return <<sorted(os.listdir(app.__path__[0]))|os.sep, app.__name__>>\n",
+        "spelling": "LIMIT = 5\n",
+    },
+    "is called by unittest": {
+        "core": "import unittest\nSEEN = []\ndef <<setUpModule|set_up>>(): SEEN.append(1)\n"
+        "class Health(unittest.TestCase):\n    def runTest(self): ...\n"
+        "def run(): return unittest.TestSuite([Health()]).run(unittest.TestResult()).testsRun, SEEN\n"
+    },
     "is named in an old pickle": {
         "core": "def run(): ...\n",
         "old": "class Cart: ...\n",
@@ -225,6 +238,8 @@ HAZARDS = {
     ),
     "is mocked by a computed name": mocking("patch(f'{MODULE}.RATE', 7)"),
     "is mocked by a keyword": mocking("patch.multiple(core, RATE=7)"),
+    "is mocked by way of another module": mocking("patch('app.user.core.RATE', 7)")
+    | {"user": "from app import core\n"},
     "is mocked on its module": mocking("patch.object(core, 'RATE', 7)"),
     "uses what is mocked through its module": mocking("patch('app.core.math.floor', return_value=7)"),
     # A module that would load sooner

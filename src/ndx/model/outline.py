@@ -43,6 +43,7 @@ class Statement(Struct, frozen=True):
     pinned: str = ""  # why it has to stay in this file, judging by this file alone: "it is rebound on line 9"
     nested_imports: tuple[Import, ...] = ()  # those inside it, which travel with it
     repeatable: bool = False  # another file can get the same object by itself, as it can a named logger
+    receiver_members: frozenset[str] = frozenset()  # read from a `this` that may be its module; "" for all of it
 
 
 class Outline(Struct, frozen=True):

@@ -21,6 +21,7 @@ Behaviour = Literal[
 # What a project's code may do by reflection, with anything that it gets hold of.
 Reflection = Literal[
     "module",
+    "own source",
     "loaded modules",
     "caller",
     "log format",
@@ -49,6 +50,7 @@ class Library:
     registry_roots: re.Pattern[str]  # the same for a direct subclass, in which those below it are entered
     empty_bases: re.Pattern[str]  # making an instance of them runs nothing either
     hooks: re.Pattern[str]  # methods that the language calls unasked
+    module_hooks: re.Pattern[str]  # the same for a module, by the language or its standard library
     interceptors: re.Pattern[str]  # those among them that see plain reads and writes
     plain_members: re.Pattern[str]  # that every function or collection has
     scalar_methods: re.Pattern[str]  # of strings and collections: these only read, and give a constant
@@ -115,6 +117,7 @@ PYTHON = Library(
     registry_roots=_any_of(r"sqlalchemy\.orm\.DeclarativeBase"),
     empty_bases=_any_of(r"\w+ abc\.ABC (typing|enum|collections\.abc)\.\w+ collections\.namedtuple()"),
     hooks=_any_of(r"__(?!(init|post_init|slots|all|doc|module|version|match_args)__)\w+__"),
+    module_hooks=_any_of(r"(setUp|tearDown)Module load_tests getregentry"),
     interceptors=_any_of(r"__(getattr|getattribute|setattr|new|del)__"),
     plain_members=_any_of(r"__(name|qualname|doc|module|class)__"),
     scalar_methods=_any_of(r"""join format [lr]?strip lower upper title capitalize casefold (en|de)code replace
@@ -137,6 +140,9 @@ PYTHON = Library(
             \b(_getframe|set(trace|profile)|(filter|show|format)warning)"""
         ),
         "loaded modules": _any_of(r"sys\.modules\b(?!\[) from\ssys\simport.*\bmodules\b"),
+        "own source": _any_of(
+            r"\b(getsource\w*|ast\.parse|run_path|linecache|tokenize)\b open\(__file__ __file__\)\.read"
+        ),
         "log format": _any_of(r"%\((module|filename|pathname)\) \A(?=[\s\S]*style\W+\{)[\s\S]*\{(module|\w+name)"),
         "name": _any_of(r"""[."']__(name|qualname|doc|code|defaults)__\b(?!\s*=[^=]) \binspect\b"""),
         "annotations": _any_of(r"""[."'_]annotations?(__)?\b(?!\s*=[^=]) _type_hints\b \bfields\( singledispatch
@@ -183,6 +189,7 @@ JAVASCRIPT = Library(
     registry_roots=_any_of(r"(?!)"),
     empty_bases=_any_of(r"\w*Error Map Set Array events(\.EventEmitter)?"),
     hooks=_any_of(r"toString valueOf toJSON then \[computed\]"),
+    module_hooks=_any_of(r"then toJSON toString valueOf"),
     interceptors=_any_of(r"\[accessor\]"),
     plain_members=_any_of(r"length size name prototype constructor source flags"),
     scalar_methods=_any_of(
@@ -198,6 +205,7 @@ JAVASCRIPT = Library(
     has_implicit_globals=True,
     mapping_methods=_any_of(r"map flatMap filter find(Index)? forEach some every reduce sort toSorted"),
     reflection={
+        "own source": _any_of(r"readFile\w*\((__filename|import\.meta|new\sURL\(import\.meta)"),
         "loaded modules": _any_of(r"require\.cache\b(?!\[) module\.children"),
         "caller": _any_of(r"\.stack\b \{\s*stack\b StackTrace"),
         "source": _any_of(r"\b(eval|Function|Worker|Blob|evaluate\w*|execute\w*|runIn\w+)\s*\( <script"),

@@ -139,8 +139,10 @@ class Loading:
             yield from self._behind(origin)
         elif edge and (packages := code.survey(path).loads_first(edge.target)):
             yield Symbol(packages[0], "")
+        elif has_outside_star(code, path) and not heads:
+            yield Outside(f"*.{name}", False)
         else:
-            yield Outside(name, code.survey(path).is_standard(name) if heads else not has_outside_star(code, path))
+            yield Outside(name, not heads or code.survey(path).is_standard(name))
 
     def _imported(self, path: str, binding: Import, whole: bool) -> Sequence[Symbol | Outside]:
         code, taken = self._code, "" if whole else binding.name

@@ -56,12 +56,14 @@ def test_an_application_keeps_no_reexport_of_a_moved_name():
     )
 
 
-def test_a_type_that_only_declarations_name_stays_exported():
+@pytest.mark.parametrize("emits", ["true", "false"])
+def test_a_type_that_only_declarations_name_stays_exported(emits):
     files = {
+        "tsconfig.json": f'{{"compilerOptions": {{"declaration": {emits}}}}}',
         "main.ts": 'import { make } from "./limit";\nexport const limit = make();\n',
         "limit.ts": "export interface Limit {}\nexport const make = (): Limit => ({});\n",
     }
-    assert fix(app(files), rule=None).changed == {}
+    assert (fix(app(files), rule=None).changed == {}) == (emits == "true")
 
 
 HELPERS = "".join(f"\nexport const pad{n} = (a) => a;\n" for n in range(8))

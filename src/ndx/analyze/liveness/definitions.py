@@ -17,7 +17,7 @@ from ndx.model.facts import EVERYTHING
 from ndx.model.patch import Symbol
 from ndx.model.paths import stem
 from ndx.safety.purity import effect_of
-from ndx.safety.reflection import reflector
+from ndx.safety.reflection import library_of, reflector
 
 # A function of a package that gets no argument, or the module's name, has only the module to work on.
 _CALL_ON_THE_MODULE = re.compile(r"(?<![\w.@])(?<!def )(\w+)((?:\.\w+)*)\((?:\s*(?:\)|(\w+)=)|[^()]*\b(__name__)\b)")
@@ -49,6 +49,8 @@ class DefinitionJudge:
             return True
         if name in self._index.names.of(path).imports:
             return True  # the fallback of an import
+        if library_of(path).module_hooks.fullmatch(name):
+            return True
         if not self._is_reachable_from_outside(symbol):
             return False
         holders = [holder for holder, _ in self._bindings(symbol) if not name.startswith("_")]

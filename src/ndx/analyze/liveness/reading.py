@@ -132,7 +132,8 @@ class Reader:
             self._live.use(symbol)
         for string in usage.mocks:
             for target in uses.in_string(string):
-                self._live.use(target.symbol)
+                for symbol in (target.symbol, *(Symbol(step.path, "") for step in target.through)):
+                    self._live.use(symbol)
         done = self._strings["" if is_python else path]
         fresh = [string for string in named_strings(usage) if string not in done]
         done.update(fresh)

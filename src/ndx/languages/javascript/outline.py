@@ -56,10 +56,6 @@ def outline_of(code: Codebase, path: str) -> Outline:
     return _Outliner(code, path).outline()
 
 
-def _has_own_this(statement: Node) -> bool:
-    return any(node.type == "this" for node in descendants(statement, CLASSES | {"method_definition"}))
-
-
 class _Outliner:
     def __init__(self, code: Codebase, path: str) -> None:
         self._survey = survey_of(code, path)
@@ -83,7 +79,21 @@ class _Outliner:
         names = self._module.names_in(node)
         inside = (site for site in self._module.sites if names and node.start_byte <= site.span[0] < node.end_byte)
         pinned = self._why_it_stays(node, names, references) if names else ""
-        return Statement(names, line(node), end_line(node), references, pinned, tuple(each.binding for each in inside))
+        return Statement(
+            names,
+            line(node),
+            end_line(node),
+            references,
+            pinned,
+            tuple(each.binding for each in inside),
+            receiver_members=self._receiver_members(node),
+        )
+
+    def _receiver_members(self, statement: Node) -> frozenset[str]:
+        if self._module.is_es_module or b"this" not in (statement.text or b""):
+            return frozenset()
+        found = (node for node in descendants(statement, CLASSES | {"method_definition"}) if node.type == "this")
+        return frozenset(text(field(node.parent, "property")) for node in found)
 
     def _why_it_stays(self, node: Node, names: tuple[str, ...], references: tuple[Reference, ...]) -> str:
         module = self._module
@@ -99,7 +109,7 @@ class _Outliner:
                 return f"it uses `{use.name}`, which is declared inside a block"
             if use.via is None and use.written and not use.members:
                 return f"it assigns `{use.name}`"
-        if not module.is_es_module and declaration_of(node).type not in CLASSES and _has_own_this(node):
+        if self._receiver_members(node):
             return "it may reach its module through `this`"
         if b"import.meta" in module.source[node.start_byte : node.end_byte].replace(b"import.meta.env", b""):
             return "it uses `import.meta`"

@@ -99,8 +99,6 @@ class FileMove:
                 raise CannotEditError(f"`{other}` loads the files of that folder by a computed name")
             if any(stem(name_of(each.specifier)) == name for each in code.links(other).unresolved):
                 raise CannotEditError(f"`{other}` may import `{path}` in a way that we cannot follow")
-        if self._destination in after.entry_points():
-            raise CannotEditError(f"`{self._destination}` would become an entry point")
 
     def _rebased(self, old: str, new: str) -> bytes:
         draft = Draft(self._code, old)
