@@ -27,6 +27,16 @@ def test_a_cycle_draws_and_lists_its_cut(opened):
     expect(page.locator(".arrow.down")).to_have_count(6)
 
 
+def test_in_a_large_cycle_the_diagram_follows_the_chosen_import(opened):
+    ring = {f"m{number}.py": f"import m{number + 1}\n" for number in range(150)}
+    page = opened(map_page(scanned(LIBRARY | ring | {"m150.py": "def late():\n    import m0\n"})))
+    page.locator(".finding", has_text="import-cycle").press("Enter")
+    expect(page.locator(".box")).to_have_count(151)
+    expect(page.locator(".box.cutting")).not_to_be_in_viewport()
+    page.locator("#cut .place").focus()
+    expect(page.locator(".box.cutting")).to_be_in_viewport()
+
+
 def test_the_filters_narrow_the_list_together(opened, troubled):
     page = opened(troubled)
     tags = page.locator("#findings .tag")

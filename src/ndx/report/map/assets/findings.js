@@ -70,18 +70,21 @@ function advice() {
 }
 
 function cutSection({ cut, level }) {
-  const lines = new Set(cut.map(({ source, line }) => `${source.name}:${line}`)).size;
-  const size = `${counted(lines, "line")} in ${counted(new Set(cut.map((each) => each.source)).size, "file")}`;
+  const size = `${counted(cut.length, "import")} in ${counted(new Set(cut.map((each) => each.source)).size, "file")}`;
   function entry({ source, target, line, names }) {
     const note = `${names.length ? `takes ${names.join(", ")} from` : "imports"} ${target.name}`;
     const arrow = level.arrows.find((each) => each.source === source && each.target === target);
-    return pointing(place({ file: source, line, note }), arrow);
+    const element = pointing(place({ file: source, line, note }), arrow);
+    // A large cycle is taller than the window.
+    const reveal = () => isNarrow() || diagram.elements.get(source)?.scrollIntoView({ block: "nearest" });
+    for (const event of ["mouseenter", "focus"]) element.addEventListener(event, reveal);
+    return element;
   }
   return html(
     "div",
     { id: "cut" },
     html("h2", {}, "What ends it"),
-    remark(`Without these imports (${size}) there is no cycle. They are the red arrows.`),
+    remark(`The cycle ends without ${size}, drawn in red.`),
     paged(cut, entry),
   );
 }
