@@ -194,6 +194,7 @@ INJECTION = "SQL injection in function get_user"
         ("The class Cart does too much", "The class Order does too much", False),
         ("Secret is committed to api/keys.py", "Secret is committed to api/main.py", False),
         ("Secret is committed to api/keys.py", "Secret is committed to apis/keys.py", True),
+        ("The bundle has grown to 120KB", "The bundle has grown to 135KB", True),
         ("This function is too long (120 lines)", "This function is much too long (131 lines)", True),
         (WORLD_UI, "bidirectional coupling between game-engine and world-inventory-ui", True),
         (WORLD_UI, "two-way coupling between game-engine and world-ui", True),

@@ -24,7 +24,7 @@ def names_of(text: str) -> TextNames:
     definitions, places, words = set(), set(), [""] * 3
     for match in _WORD.finditer(text):
         word, before, after = match[0], text[: match.start()][-2:], text[match.end() : match.end() + 1]
-        is_word = not _PLAIN.fullmatch(word.lower()) and not re.fullmatch(r"[\d.]+\w?", word)
+        is_word = not _PLAIN.fullmatch(word.lower()) and not word[0].isdigit()
         if _PATH.search(word) or words[-1] == "between" or (words[-3], words[-1]) == ("between", "and"):
             places.add(word.lower())
         elif is_word and (_is_marked(word, before, after) or _KINDS.fullmatch(words[-1])):
