@@ -103,7 +103,9 @@ def test_accepting_a_lazy_cycle_does_not_accept_one_that_crashes(tmp_path):
 
 
 @pytest.mark.parametrize("hold", ["acknowledged", "closed"])
-def test_a_decision_follows_a_renamed_folder_and_then_a_renamed_file(tmp_path, hold):
+def test_a_decision_follows_a_renamed_folder_and_then_a_renamed_file(tmp_path, monkeypatch, hold):
+    for role in ("AUTHOR", "COMMITTER"):  # young code is left alone anyway
+        monkeypatch.setenv(f"GIT_{role}_DATE", "2020-01-01T00:00:00Z")
     root = repository(tmp_path, UNUSED)
     if hold == "acknowledged":
         acknowledge(root)
