@@ -59,8 +59,13 @@ def installed(tmp_path, files, lock, probe):
         ),
         ({"pyproject.toml": PROJECT, "tox.ini": "[testenv]\ndeps = idna\n"}, "true", IMPORTS),
         ({"pyproject.toml": PIP}, "true", f"{IMPORTS} && cd / && python -c 'import shop'"),
+        (
+            {"setup.py": "import pkg_resources, setuptools\nsetuptools.setup(install_requires=['six', 'idna'])\n"},
+            "true",
+            IMPORTS,
+        ),
     ],
-    ids=["uv", "uv-workspace", "uv-required", "poetry", "pdm", "pipenv", "hatch", "tox", "pip"],
+    ids=["uv", "uv-workspace", "uv-required", "poetry", "pdm", "pipenv", "hatch", "tox", "pip", "pkg-resources"],
 )
 def test_python_dependencies_are_installed(tmp_path, files, lock, probe):
     assert installed(tmp_path, {"shop.py": "", **files}, lock, probe)

@@ -135,7 +135,9 @@ def _with_pip(site: Site, manifest: dict[str, Any], needs: Needs) -> Iterator[St
     editable = line("uv pip install --editable", root + (f"[{','.join(extras)}]" if extras else ""))
     plain = line("uv pip install --requirement", pyproject, *each("--extra", extras)) * ("project" in manifest)
     if site.has("setup.py") or "build-system" in manifest or plain:
-        yield step(editable, plain, optional=not plain and bool(requirements_files(site)))
+        # setuptools no longer has `pkg_resources`.
+        older = f"echo 'setuptools<81' | {editable} --build-constraint -" * ("pkg_resources" in legacy)
+        yield step(older or editable, plain, optional=not plain and bool(requirements_files(site)))
     if groups := _wanted(section(manifest, "dependency-groups"), needs.groups):
         yield step(line("uv pip install", *each("--group", [f"{pyproject}:{group}" for group in groups])))
     if listed := _development_requirements(manifest, needs):
