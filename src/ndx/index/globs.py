@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 
+@lru_cache(maxsize=1 << 16)  # each scan of a patch asks again
 def fits(path: str, *patterns: str) -> bool:
     """Whether any of the patterns matches, and none that starts with `!`."""
     if not patterns:

@@ -1,9 +1,10 @@
 """The rows of one file, with their lines. This parses the file, so it waits for a question about it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from ndx.index.contents import named_strings
 from ndx.index.names import Names
 from ndx.index.namespaces import whose_namespace
 from ndx.index.rows import Kind, Row, Target
@@ -19,7 +20,7 @@ _WHEN: dict[str, When] = {"eager": "load", "lazy": "call", "type": "never"}
 class FileRows:
     def __init__(self, code: Codebase, names: Names, uses: FileUses, path: str) -> None:
         self._code, self._names, self._uses, self._path = code, names, uses, path
-        self._facts = code.facts[path]
+        self._facts, self._contents = code.facts[path], names.of(path).contents
 
     @cached_property
     def all(self) -> tuple[Row, ...]:
@@ -30,13 +31,6 @@ class FileRows:
         inside = (each.full_name for each in self._methods if each.line <= line <= each.end_line)
         around = (each.name for each in self._facts.definitions if each.line <= line <= each.end_line)
         return next(inside, "") or next(around, "")
-
-    @cached_property
-    def members(self) -> Mapping[str, list[Member]]:
-        found: dict[str, list[Member]] = {}
-        for member in self._facts.members:
-            found.setdefault(member.owner, []).append(member)
-        return found
 
     @cached_property
     def _methods(self) -> list[Member]:
@@ -64,7 +58,6 @@ class FileRows:
         return binding.reexported or binding.local in facts.listed or is_offered
 
     def _code_rows(self) -> Iterator[Row]:
-        file = self._names.of(self._path)
         for use in self._name_uses():
             if use.via:
                 targets = self._names.resolve_import(self._path, use.via, use.chain)
@@ -73,7 +66,7 @@ class FileRows:
             for target in targets:
                 is_whole = not target.symbol.name and not target.members and use.access != "write"
                 yield self._row(use.line, target, "escape" if is_whole else use.access, use.when, use.via)
-            if whose_namespace(file, use.chain, in_function=use.when == "call"):
+            if whose_namespace(self._contents, use.chain, in_function=use.when == "call"):
                 yield self._row(use.line, Target(Symbol(self._path, "")), "escape", use.when)
 
     def _name_uses(self) -> Sequence[NameUse]:
@@ -105,7 +98,7 @@ class FileRows:
         """Those that no name shows: an attribute of a frame, `exports` as a value."""
         module = Target(Symbol(self._path, ""))
         for usage in self._facts.usage:
-            if self._uses.namespace(usage) in ("caller", "any"):
+            if self._contents.namespace(usage) in ("caller", "any"):
                 yield self._row(self.span(usage.owner)[0], module, "escape", self.when(usage))
         if self._facts.reflects:
             yield self._row(1, module, "escape", "call")
@@ -130,8 +123,3 @@ class FileRows:
 def is_handed_over(edge: Edge) -> bool:
     """Whether the import is a call whose result goes somewhere that we cannot follow."""
     return edge.via.dynamic and not edge.via.local
-
-
-def named_strings(usage: Usage) -> list[str]:
-    """Those that could be a path or a dotted name, also inside a sentence."""
-    return [*usage.strings, *[word for word in usage.text.split() if "." in word.strip(".")]]

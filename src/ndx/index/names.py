@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from ndx.index.contents import FileContents
 from ndx.index.rows import Target
 from ndx.languages.codebase import Codebase
 from ndx.languages.interface import Edge
@@ -24,18 +25,13 @@ class TopLevelNames:
     """What one file binds."""
 
     def __init__(self, code: Codebase, path: str) -> None:
-        facts = code.facts[path]
-        self.defined = {each.name for each in facts.definitions}
-        self.exports = None if facts.exports is None else dict(facts.exports)
+        self.contents = contents = FileContents.of(code, path)
+        self.defined, self.exports, self.imports = contents.defined, contents.exports, contents.imports
         self.is_package = code.survey(path).is_face(path)
         self.stars: list[Edge] = []
         self.edges: dict[Import, list[Edge]] = {}
         for edge in code.imports(path):
             (self.stars if edge.name == EVERYTHING else self.edges.setdefault(edge.via, [])).append(edge)
-        self.imports: dict[str, list[Import]] = {}  # by the name that they bind, which for `import a.b` is `a`
-        for binding in facts.imports:
-            if name := binding.local.partition(".")[0] if self.exports is None else binding.local:
-                self.imports.setdefault(name, []).append(binding)
 
 
 class Names:
@@ -65,6 +61,18 @@ class Names:
         elif file.exports and (own := _own_export(chain)):
             found += self.walk(self.attribute(path, own[0]), own[1:])
         return found
+
+    def definitions_behind(self, path: str, name: str) -> list[Symbol] | None:
+        """The short way for a name that a Python file binds. None if the rest of a dotted name may matter."""
+        file = self.of(path)
+        found = [file.contents.symbols[name]] if name in file.defined else []
+        bindings = file.imports.get(name, ())
+        for binding in bindings:
+            for edge in file.edges.get(binding, ()):
+                if not edge.name:
+                    return None
+                found += [target.symbol for target in self.imported(edge)]
+        return found if len(bindings) < 2 and all(each.name for each in found) else None
 
     def resolve_import(self, path: str, binding: Import, chain: Sequence[str]) -> list[Target]:
         """A dotted name whose first part this import binds."""

@@ -4,10 +4,12 @@ Whatever names one of these has the module in hand, whether it calls it, renames
 """
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from ndx.index.names import TopLevelNames
 from ndx.model.facts import LOADER_AS_VALUE
+
+if TYPE_CHECKING:
+    from ndx.index.contents import FileContents
 
 # own: the module that the code stands in. caller: also one that calls the code, or that something it is given comes
 # from. any: also any other, since it has the table of all modules, or a way to load them.
@@ -27,13 +29,13 @@ _PYTHON_LIBRARY: dict[str, dict[str, Whose]] = {
 }
 
 
-def heads(file: TopLevelNames) -> frozenset[str]:
+def heads(file: "FileContents") -> frozenset[str]:
     """The names in this file that could start such an access, other than by one of `ATTRIBUTES`."""
     imported = (name for name, ways in file.imports.items() if any(way.specifier in _PYTHON_LIBRARY for way in ways))
     return _PYTHON_OWN.union(_PYTHON_OWN_AT_THE_TOP, ("module", "require", LOADER_AS_VALUE), imported)
 
 
-def whose_namespace(file: TopLevelNames, chain: Sequence[str], in_function: bool) -> Whose:
+def whose_namespace(file: "FileContents", chain: Sequence[str], in_function: bool) -> Whose:
     """The modules whose names this dotted name gives access to, if any."""
     head, *members = chain
     is_unbound = head not in file.defined and head not in file.imports

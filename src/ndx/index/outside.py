@@ -5,7 +5,7 @@ import re
 import string
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ndx.languages.codebase import Codebase
 from ndx.model.paths import ending, folder_of, name_of
@@ -61,6 +61,7 @@ class OutsideFiles:
                 self.phrases[path] = f" {b' '.join(_phrases(content)).decode()} "
 
     @classmethod
+    @lru_cache(maxsize=2)
     def of(cls, code: Codebase) -> "OutsideFiles":
         """Reads every such file, but only once for all the patches that leave them alone."""
         snapshot = code.snapshot

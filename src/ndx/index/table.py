@@ -6,11 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from ndx.index.classes import Hierarchy
+from ndx.index.contents import named_strings
 from ndx.index.entry_points import entry_points_of
 from ndx.index.frameworks.catalog import Frameworks
 from ndx.index.kinds import WorkspaceKind
 from ndx.index.listings import listings_of
-from ndx.index.locating import FileRows, named_strings
+from ndx.index.locating import FileRows
 from ndx.index.names import Names, export_of
 from ndx.index.outside import OutsideFiles
 from ndx.index.rows import Kind, Listing, Row, Target
@@ -89,7 +90,7 @@ class Index:
 
     def members(self, owner: Symbol) -> Sequence[Member]:
         """Of a class, an enum or an exported object."""
-        return self._located(owner.path).members.get(owner.name, ())
+        return self.names.of(owner.path).contents.members.get(owner.name, ())
 
     def owner_at(self, path: str, line: int) -> str:
         """The definition or the method that has this line; empty if none has."""
@@ -107,7 +108,7 @@ class Index:
 
     def _reads_callers(self, symbol: Symbol) -> bool:
         """Whether the definition can read the names of a module that calls it, or that hands it something."""
-        return symbol in self.uses(symbol.path).frame_readers
+        return symbol in self.names.of(symbol.path).contents.frame_readers
 
     def uses(self, path: str) -> FileUses:
         if path not in self._uses:

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain, filterfalse
 
 from ndx.analyze.liveness.files import PICKLED, FileJudge
 from ndx.analyze.liveness.loaders import Loaders
@@ -34,9 +35,8 @@ class DefinitionJudge:
         self._reader = cache(self._possible_reader)
 
     def candidates(self) -> list[Symbol]:
-        code, live = self._code, self._reach.symbols
-        defined = (Symbol(path, each.name) for path in self._reach.files for each in code.facts[path].definitions)
-        found = sorted({each for each in defined if each not in live})
+        files = (self._index.names.of(path).contents.symbols.values() for path in self._reach.files)
+        found = sorted(filterfalse(self._reach.symbols.__contains__, chain.from_iterable(files)))
         self._unreferenced = defaultdict(set)
         for path, name in found:
             self._unreferenced[path].add(name)

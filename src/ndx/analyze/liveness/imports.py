@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 from ndx.analyze.liveness.live import Live
 from ndx.languages.interface import Edge
@@ -28,9 +28,9 @@ class ImportUses:
     def _enter_file(self, path: str) -> None:
         reach, survey, is_python = self._reach, self._code.survey(path), self._code.facts[path].exports is None
         for edge in self._code.imports(path):
-            owner = Symbol(path, self._index.owner_at(path, edge.via.line) if is_python and edge.kind == "lazy" else "")
-            if owner.name and all(each.kind != "variable" for each in self._code.definitions(owner)):
-                self._in_functions[owner].append(edge)
+            name = self._index.owner_at(path, edge.via.line) if is_python and edge.kind == "lazy" else ""
+            if name and all(each.kind != "variable" for each in self._code.definitions(Symbol(path, name))):
+                self._in_functions[Symbol(path, name)].append(edge)
             elif not edge.via.local or (is_python and self._is_wanted(edge)):
                 self._reach.use_import(edge)
             else:
@@ -48,7 +48,14 @@ class ImportUses:
         """One under a `try` or an `if` may be a test of whether it works, and one with `noqa` is there on purpose."""
         if not edge.name or edge.kind != "eager":
             return edge.kind == "lazy"
-        lines = self._code.snapshot.lines(edge.source)[edge.via.line - 1 : edge.via.line + 200]
-        first = "".join(lines[:1])
-        last = next((at for at, line in enumerate(lines) if ")" in line), 0) if "(" in first else 0
-        return first[:1].isspace() or any(map(_KEPT.search, lines[: last + 1]))
+        snapshot, line = self._code.snapshot, edge.via.line
+        if (key := (ImportUses, snapshot.read(edge.source), line)) not in snapshot.memo:
+            snapshot.memo[key] = _is_deliberate(snapshot.lines(edge.source)[line - 1 : line + 200])
+        return bool(snapshot.memo[key])
+
+
+def _is_deliberate(lines: Sequence[str]) -> bool:
+    """Of the import that starts these lines."""
+    first = "".join(lines[:1])
+    last = next((at for at, line in enumerate(lines) if ")" in line), 0) if "(" in first else 0
+    return first[:1].isspace() or any(map(_KEPT.search, lines[: last + 1]))

@@ -1,12 +1,13 @@
 """Spreads life from the roots along the index's references."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from ndx.analyze.liveness.imports import ImportUses
 from ndx.analyze.liveness.live import Live
 from ndx.analyze.liveness.reading import Reader
+from ndx.index.contents import Passage
 from ndx.index.table import Index
-from ndx.model.facts import Usage
 from ndx.model.patch import Symbol
 
 # The facts know these by their own names only.
@@ -19,7 +20,7 @@ class Reach(Live):
         self.waiting: dict[str, list[Symbol]] = defaultdict(list)  # the members of live classes, by their name
         self._imports = ImportUses(self)
         self._reader = Reader(self)
-        self._unread: dict[Symbol, list[Usage]] = defaultdict(list)
+        self._unread: dict[str, dict[str, Sequence[Passage]]] = defaultdict(dict)  # by file and owner
 
     @property
     def is_spreading(self) -> bool:
@@ -44,14 +45,13 @@ class Reach(Live):
 
     def _read(self, symbol: Symbol) -> None:
         self.cause = symbol
-        for usage in self._unread.pop(symbol, ()):
-            self._reader.read(symbol.path, usage)
+        for passage in self._unread[symbol.path].pop(symbol.name, ()):
+            self._reader.read(symbol.path, passage)
         self._imports.enter(symbol)
 
     def _enter_file(self, symbol: Symbol) -> None:
         path, facts = symbol.path, self.code.facts[symbol.path]
-        for usage in facts.usage:
-            self._unread[Symbol(path, usage.owner)].append(usage)
+        self._unread[path].update(self.index.names.of(path).contents.passages)
         self._read(symbol)
         if facts.ambient or facts.error or facts.reflects:
             self.keep(symbol)
@@ -65,9 +65,10 @@ class Reach(Live):
 
     def _enter_definition(self, symbol: Symbol) -> None:
         self._read(symbol)
-        members = self.index.members(symbol)
+        if "." in symbol.name or not (members := self.index.members(symbol)):
+            return
         # A library's users can get an instance of any class, so every public member is part of its API.
-        is_library = bool(members) and self.index.kind(symbol.path).kind == "library"
+        is_library = self.index.kind(symbol.path).kind == "library"
         for member in members:
             own = Symbol(symbol.path, member.full_name)
             if is_library and not member.private and member.kind not in ("object member", "enum member"):

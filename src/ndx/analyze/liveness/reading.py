@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import filterfalse
 
 from ndx.analyze.liveness.live import Live
-from ndx.index.locating import named_strings
+from ndx.index.contents import Passage
 from ndx.index.namespaces import Whose
 from ndx.index.rows import Target
 from ndx.model.facts import SELF, Usage
@@ -19,35 +20,58 @@ class Reader:
     def __init__(self, live: Live) -> None:
         self._live, self._index, self._code = live, live.index, live.code
         self._followed: dict[str, set[str]] = defaultdict(set)  # dotted names, by file
+        self._plain: dict[str, set[str]] = defaultdict(set)  # names of definitions that have been followed, by file
         self._strings: dict[str, set[str]] = defaultdict(set)  # by file; Python's mean the same everywhere
 
     @cached_property
     def _frame_readers(self) -> set[Symbol]:
-        return set().union(*(self._index.uses(path).frame_readers for path in self._code.paths))
+        return set().union(*(self._index.names.of(path).contents.frame_readers for path in self._code.paths))
 
-    def read(self, path: str, usage: Usage) -> None:
-        live, uses, is_python = self._live, self._index.uses(path), self._code.facts[path].exports is None
-        owner = Symbol(path, usage.owner.partition(".")[0])
+    def read(self, path: str, passage: Passage) -> None:
+        usage, owner, is_python = passage.usage, passage.owner, self._code.facts[path].exports is None
         # The body of a Python class names its members with nothing in front.
-        is_class_body = "." not in usage.owner and bool(self._index.members(owner))
-        live.heard.add(usage, is_class_body or not is_python, owner)
-        if targets := self._new_targets(path, usage):
-            live.follow([each for each in targets if each.symbol.name or each.members])
-            for module in [each for each in targets if not each.symbol.name and not each.members]:
-                self._hold(path, usage, module)
-            if is_python and not self._frame_readers.isdisjoint([each.symbol for each in targets]):
-                self._hand_over(path, usage)
-        if whose := uses.namespace(usage):
-            self._open_namespace(path, usage, whose)
+        self._live.heard.add(usage, passage.is_class_body or not is_python, owner)
+        if not is_python or self._index.uses(path).takes_any:
+            self._follow_names(path, usage, usage.names.split())
+        elif not self._plain[path].issuperset(passage.heads) and (left := self._follow_heads(path, passage)):
+            names = [name for name in usage.names.split() if name.startswith(left)]
+            self._follow_names(path, usage, [name for name in names if name.partition(".")[0] in left])
+        if passage.namespace:
+            self._open_namespace(path, usage, passage.namespace)
         for receiver in usage.computed:
             self._read_computed(owner, receiver)
         if usage.strings or usage.text or usage.mocks:
-            self._read_strings(path, usage, is_python)
+            self._read_strings(path, passage, is_python)
 
-    def _new_targets(self, path: str, usage: Usage) -> list[Target]:
+    def _follow_heads(self, path: str, passage: Passage) -> tuple[str, ...]:
+        """What is read from a Python definition does not matter, so once is enough for it. Gives the other names."""
+        done, left = self._plain[path], {}
+        for head in passage.heads:
+            if head not in done and head not in left:
+                symbols = self._index.names.definitions_behind(path, head)
+                if symbols is None or not self._frame_readers.isdisjoint(symbols):
+                    left[head] = None
+                    continue
+                for symbol in symbols:
+                    self._live.use(symbol)
+                done.add(head)
+        if passage.owner not in self._live.causes:
+            done.discard(passage.owner.name)  # a definition has its own name, also when nothing uses it
+        return tuple(left)
+
+    def _follow_names(self, path: str, usage: Usage, names: list[str]) -> None:
+        if targets := self._new_targets(path, usage, names):
+            self._live.follow([each for each in targets if each.symbol.name or each.members])
+            for module in [each for each in targets if not each.symbol.name and not each.members]:
+                self._hold(path, usage, module)
+            is_python = self._code.facts[path].exports is None
+            if is_python and not self._frame_readers.isdisjoint([each.symbol for each in targets]):
+                self._hand_over(path, usage)
+
+    def _new_targets(self, path: str, usage: Usage, names: list[str]) -> list[Target]:
         """A file's definitions name much the same things, and once is enough for most."""
         uses, done = self._index.uses(path), self._followed[path]
-        names = [name for name in usage.names.split() if name not in done]
+        names = [name for name in names if name not in done]
         done.update(names)
         done.discard(usage.owner)  # a definition has its own name, also when nothing uses it
         resolved = uses.resolved(names)
@@ -85,11 +109,13 @@ class Reader:
 
     def _doubt_callers(self, reader: Symbol) -> None:
         """A call may come through any number of others, so every module that can lead here may be the one."""
-        callers = [reader.path]
+        callers, seen = [reader.path], {reader.path}
         doubt = f"`{reader.name or reader.path}` can read the names of a module that leads to it"
         for path in callers:
             self._live.maybe_escaped.setdefault(path, doubt)
-            callers += {edge.source for edge in self._code.importers(path)}.difference(callers)
+            more = {edge.source for edge in self._code.importers(path)} - seen
+            callers += more
+            seen |= more
 
     def _hand_over(self, path: str, usage: Usage) -> None:
         """The code calls something that reads the module of its caller, or of what it is given."""
@@ -124,18 +150,19 @@ class Reader:
     def _is_class(self, symbol: Symbol) -> bool:
         return bool(self._index.members(symbol)) or any(each.kind == "class" for each in self._code.definitions(symbol))
 
-    def _read_strings(self, path: str, usage: Usage, is_python: bool) -> None:
-        uses = self._index.uses(path)
+    def _read_strings(self, path: str, passage: Passage, is_python: bool) -> None:
+        usage, uses = passage.usage, self._index.uses(path)
         # Annotations, and code to evaluate, are written as strings.
-        words = [*usage.text.split(), *usage.strings] if is_python else []
-        for symbol, _, _ in (each for _, found in uses.resolved(words) for each in found):
-            self._live.use(symbol)
+        words = (*usage.text.split(), *usage.strings) if uses.takes_any else passage.quoted
+        for _, found in uses.resolved(words) if words and is_python else ():
+            for target in found:
+                self._live.use(target.symbol)
         for string in usage.mocks:
             for target in uses.in_string(string):
                 for symbol in (target.symbol, *(Symbol(step.path, "") for step in target.through)):
                     self._live.use(symbol)
         done = self._strings["" if is_python else path]
-        fresh = [string for string in named_strings(usage) if string not in done]
+        fresh = list(filterfalse(done.__contains__, passage.strings))
         done.update(fresh)
         for string in fresh:
             for other in self._fitting(string) if "*" in string else ():
@@ -169,4 +196,4 @@ class Reader:
             last = string.rpartition("*")[2]
             ending = last[last.rfind(".") :] if "/" in start and "." in last else ""
             is_data = bool(ending) and not _CODE_PATH.search(ending)
-            yield from (other for other in self._code.paths if place in f"/{other}" and not is_data)
+            yield from (other for other in (() if is_data else self._code.paths) if place in f"/{other}")

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from functools import cache
 
 from ndx.analyze.liveness.reach import Reach
 from ndx.analyze.wording import counted
@@ -75,6 +76,7 @@ def is_story(path: str) -> bool:
     return ".stories." in path or ".story." in path
 
 
+@cache  # each scan asks several times
 def serves_tests(path: str) -> bool:
     """A test helper, or a story, which shows a component off without using it."""
     return is_story(path) or _SERVES_TESTS.search(path) is not None

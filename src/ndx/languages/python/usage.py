@@ -22,6 +22,7 @@ from ndx.languages.python.top_level import bound_by
 from ndx.languages.usage import Strings, dotted_names
 from ndx.model.facts import LOADER_AS_VALUE, SELF, Member, MemberKind, Usage
 
+_FILLER = b"\xff"  # is in no UTF-8 text
 _LITERAL = re.compile(
     rb'''(\#[^\n]*+|"""(?:[^"\\]++|\\.|"(?!""))*+"""|"(?:[^"\\\n]++|\\.)*+"'''
     rb"""|'''(?:[^'\\]++|\\.|'(?!''))*+'''|'(?:[^'\\\n]++|\\.)*+')""",
@@ -49,6 +50,7 @@ _READS_MEMBERS = re.compile(
     rb"\s*((?:type\()?[\w.]*)|(?<![\w.])([\w.]*)\.__(?:dict|getattribute|dir)__"
 )
 _MAY_READ_MEMBERS = (b"getattr", b"getmembers", b"attrgetter", b"methodcaller", b"__di", b"vars(", b"dir(")
+_RARE = (b"attr(", b".object(", b"__name__", b"modules", b"f_globals", *_MAY_READ_MEMBERS)
 _WITH_ARGUMENT = re.compile(rb"\b(?:vars|dir)\((?!\))")
 _ONESELF = re.compile(rb"(?:type\()?(?:self|cls|super)(?:\.__class__)?")
 
@@ -58,6 +60,7 @@ class Owners:
         self.members: list[Member] = []
         self.usage: list[Usage] = []
         self._text = bytearray(text)
+        self._rare = [word for word in _RARE if word in text]  # one search of the file spares one for each method
         for site in imports:
             self._cut(site.statement)
         for statement in statements:
@@ -65,7 +68,7 @@ class Owners:
                 self._cut_listed_names(statement)
             elif bound := bound_by(statement):
                 self._read_definition(statement, [name for name, _ in bound])
-        self.usage.append(_usage("", bytes(self._text)))
+        self.usage.append(_usage("", bytes(self._text.translate(None, _FILLER)), self._rare))
         if self._holds_a_loader(text, imports):
             self.usage.append(Usage("", LOADER_AS_VALUE))
 
@@ -78,10 +81,10 @@ class Owners:
         return re.search(rb"\b(?:%b)\b(?!\s*\()" % names, code) is not None
 
     def _cut(self, node: Node) -> bytes:
-        """What has been cut out is blank for the code around it."""
+        """What has been cut out is one space for the code around it."""
         start, end = node.byte_range
-        piece = bytes(self._text[start:end])
-        self._text[start:end] = b" " * (end - start)
+        piece = bytes(self._text[start:end].translate(None, _FILLER))
+        self._text[start:end] = b" ".ljust(end - start, _FILLER) if end > start else b""
         return piece
 
     def _cut_listed_names(self, statement: Node) -> None:
@@ -95,7 +98,7 @@ class Owners:
             for node in body.named_children:
                 self._read_member(names[0], node)
         if inner.type != "for_statement":
-            usage = _usage(names[0], self._cut(statement))
+            usage = _usage(names[0], self._cut(statement), self._rare)
             self.usage += [usage, *(replace(usage, owner=name) for name in names[1:])]
 
     def _read_member(self, owner: str, node: Node) -> None:
@@ -110,7 +113,7 @@ class Owners:
                 self.members.append(
                     Member(owner, name, kind, line_of(node), end_line_of(node), name[0] == "_", applied)
                 )
-                self.usage.append(_usage(f"{owner}.{name}", self._cut(node)))
+                self.usage.append(_usage(f"{owner}.{name}", self._cut(node), self._rare))
             return
         targets, _ = assignment(node) if inner.type == "expression_statement" else ([], None)
         if len(targets) == 1 and targets[0].type == "identifier" and not _is_special(name := text_of(targets[0])):
@@ -124,26 +127,33 @@ def _is_special(name: str) -> bool:
     return name.startswith("_") and name.endswith("_")
 
 
-def _usage(owner: str, source: bytes) -> Usage:
-    if b"attr(" in source or b".object(" in source:
-        source = FIXED_NAME.sub(rb"(\2.\3", source)
-        source = _KEY.sub(partial(_without_bounded_lookup, source), source)
-    if b"__name__" in source:
-        source = _OWN_MODULE.sub(b" globals()", source)
-    if b".modules" in source or b".f_globals" in source:
-        source = _FIXED_KEY.sub(b" ", source)
+def _usage(owner: str, source: bytes, rare: Sequence[bytes]) -> Usage:
+    rare = rare and [word for word in rare if source.find(word) >= 0]
+    if rare:
+        source = _with_plain_lookups(source)
     strings = Strings()
-    has_literals = b'"' in source or b"'" in source or b"#" in source
-    code = b" ".join(_code(_LITERAL.split(source), strings)) if has_literals else source
+    pieces = _LITERAL.split(source)
+    code = b" ".join(_code(pieces, strings)) if len(pieces) > 1 else source
     code = (b" " + code).replace(b" def ", b" def$")  # to define a name is not to use it
     names = dotted_names(code)
     if ". " in names:
         names = dotted_names(code := _SPLIT_CHAIN.sub(b".", code.replace(b"...", b" ")))
-    if not any(map(code.__contains__, _MAY_READ_MEMBERS)):
+    if not rare or not any(map(code.__contains__, _MAY_READ_MEMBERS)):
         return strings.usage(owner, names, ())
     receivers = (argument or holder for argument, holder in _READS_MEMBERS.findall(code))
     computed = dict.fromkeys(SELF if _ONESELF.fullmatch(each) else each.decode() for each in receivers)
     return strings.usage(owner, dotted_names(_WITH_ARGUMENT.sub(b" ", code)), computed)
+
+
+def _with_plain_lookups(source: bytes) -> bytes:
+    if b"attr(" in source or b".object(" in source:
+        source = FIXED_NAME.sub(rb"(\2.\3", source)
+        source = _KEY.sub(partial(_without_bounded_lookup, source), source)
+    if b"__name__]" in source or b"__name__)" in source:
+        source = _OWN_MODULE.sub(b" globals()", source)
+    if b".modules" in source or b".f_globals" in source:
+        source = _FIXED_KEY.sub(b" ", source)
+    return source
 
 
 def _without_bounded_lookup(source: bytes, lookup: re.Match[bytes]) -> bytes:
