@@ -6,7 +6,7 @@ and in `(file)` if it was given the file's own path.
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal
 
 Behaviour = Literal[
@@ -36,31 +36,48 @@ Reflection = Literal[
 ]
 
 
-def _any_of(patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns.replace("()", r"\(\w*\)").split()))
+class LazyPattern:
+    """Compiled at its first use: most runs need few of these, and all together take longer than ndx's start."""
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+
+    @cached_property
+    def _compiled(self) -> re.Pattern[str]:
+        return re.compile(self._source)
+
+    def fullmatch(self, name: str) -> re.Match[str] | None:
+        return self._compiled.fullmatch(name)
+
+    def search(self, text: str) -> re.Match[str] | None:
+        return self._compiled.search(text)
+
+
+def _any_of(patterns: str) -> LazyPattern:
+    return LazyPattern("|".join(patterns.replace("()", r"\(\w*\)").split()))
 
 
 @dataclass(frozen=True, eq=False)
 class Library:
-    calls: dict[Behaviour, re.Pattern[str]]
-    stable: re.Pattern[str]  # the same whenever it is read
-    timed: re.Pattern[str]  # holders that read the surroundings
-    fresh: re.Pattern[str]  # results that are their maker's alone, and whose members are plain
-    plain_bases: re.Pattern[str]  # besides the standard ones: subclassing them runs nothing
-    registry_roots: re.Pattern[str]  # the same for a direct subclass, in which those below it are entered
-    empty_bases: re.Pattern[str]  # making an instance of them runs nothing either
+    calls: dict[Behaviour, LazyPattern]
+    stable: LazyPattern  # the same whenever it is read
+    timed: LazyPattern  # holders that read the surroundings
+    fresh: LazyPattern  # results that are their maker's alone, and whose members are plain
+    plain_bases: LazyPattern  # besides the standard ones: subclassing them runs nothing
+    registry_roots: LazyPattern  # the same for a direct subclass, in which those below it are entered
+    empty_bases: LazyPattern  # making an instance of them runs nothing either
     hooks: re.Pattern[str]  # methods that the language calls unasked
-    module_hooks: re.Pattern[str]  # the same for a module, by the language or its standard library
+    module_hooks: LazyPattern  # the same for a module, by the language or its standard library
     interceptors: re.Pattern[str]  # those among them that see plain reads and writes
-    plain_members: re.Pattern[str]  # that every function or collection has
-    scalar_methods: re.Pattern[str]  # of strings and collections: these only read, and give a constant
-    reading_methods: re.Pattern[str]
-    storing_methods: re.Pattern[str]  # keep or compare their arguments, and do not call them
-    iterator_methods: re.Pattern[str]
-    unordered_methods: re.Pattern[str]  # add to a collection that keeps no order
+    plain_members: LazyPattern  # that every function or collection has
+    scalar_methods: LazyPattern  # of strings and collections: these only read, and give a constant
+    reading_methods: LazyPattern
+    storing_methods: LazyPattern  # keep or compare their arguments, and do not call them
+    iterator_methods: LazyPattern
+    unordered_methods: LazyPattern  # add to a collection that keeps no order
     has_implicit_globals: bool  # assigning to an undeclared name makes a global of the whole process
-    mapping_methods: re.Pattern[str]  # call their first argument
-    reflection: dict[Reflection, re.Pattern[str]]
+    mapping_methods: LazyPattern  # call their first argument
+    reflection: dict[Reflection, LazyPattern]
 
     @cache  # noqa: B019 - there are two, and they last
     def behaviour(self, name: str) -> Behaviour | None:
@@ -116,9 +133,9 @@ PYTHON = Library(
     fresh=_any_of(r"(?!)"),
     registry_roots=_any_of(r"sqlalchemy\.orm\.DeclarativeBase"),
     empty_bases=_any_of(r"\w+ abc\.ABC (typing|enum|collections\.abc)\.\w+ collections\.namedtuple()"),
-    hooks=_any_of(r"__(?!(init|post_init|slots|all|doc|module|version|match_args)__)\w+__"),
+    hooks=re.compile(r"__(?!(init|post_init|slots|all|doc|module|version|match_args)__)\w+__"),
     module_hooks=_any_of(r"(setUp|tearDown)Module load_tests getregentry"),
-    interceptors=_any_of(r"__(getattr|getattribute|setattr|new|del)__"),
+    interceptors=re.compile(r"__(getattr|getattribute|setattr|new|del)__"),
     plain_members=_any_of(r"__(name|qualname|doc|module|class)__"),
     scalar_methods=_any_of(r"""join format [lr]?strip lower upper title capitalize casefold (en|de)code replace
         \w+swith count r?find
@@ -188,9 +205,9 @@ JAVASCRIPT = Library(
     plain_bases=_any_of(r".*"),  # nothing tells a class of its subclasses
     registry_roots=_any_of(r"(?!)"),
     empty_bases=_any_of(r"\w*Error Map Set Array events(\.EventEmitter)?"),
-    hooks=_any_of(r"toString valueOf toJSON then \[computed\]"),
+    hooks=re.compile(r"toString|valueOf|toJSON|then|\[computed\]"),
     module_hooks=_any_of(r"then toJSON toString valueOf"),
-    interceptors=_any_of(r"\[accessor\]"),
+    interceptors=re.compile(r"\[accessor\]"),
     plain_members=_any_of(r"length size name prototype constructor source flags"),
     scalar_methods=_any_of(
         r"""join includes has hasOwnProperty (last)?[iI]ndexOf findIndex some every forEach \w+sWith trim\w* repeat
