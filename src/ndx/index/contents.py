@@ -53,6 +53,11 @@ class FileContents:
         return {name: Symbol(self._path, name) for name in self.defined}
 
     @cached_property
+    def member_symbols(self) -> Mapping[str, Sequence[Symbol]]:
+        """In the order of `members`."""
+        return {owner: [Symbol(self._path, each.full_name) for each in some] for owner, some in self.members.items()}
+
+    @cached_property
     def passages(self) -> Mapping[str, Sequence[Passage]]:
         """By the definition or the method that they are of."""
         found: dict[str, list[Passage]] = {}

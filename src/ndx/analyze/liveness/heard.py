@@ -100,6 +100,6 @@ class _Words:
 
     def all(self) -> Set[str]:
         if self.texts:
-            self._words.update(self._split(" ".join(set(" ".join(self.texts).split(" ")))))
+            self._words.update(self._split(" ".join(self.texts)))
             self.texts.clear()
         return self._words

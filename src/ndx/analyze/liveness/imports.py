@@ -48,6 +48,8 @@ class ImportUses:
         """One under a `try` or an `if` may be a test of whether it works, and one with `noqa` is there on purpose."""
         if not edge.name or edge.kind != "eager":
             return edge.kind == "lazy"
+        if all(target.symbol in self._reach.symbols for target in self._index.names.imported(edge)):
+            return False  # it would change nothing, which spares a look at the text
         snapshot, line = self._code.snapshot, edge.via.line
         if (key := (ImportUses, snapshot.read(edge.source), line)) not in snapshot.memo:
             snapshot.memo[key] = _is_deliberate(snapshot.lines(edge.source)[line - 1 : line + 200])

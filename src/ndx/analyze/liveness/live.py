@@ -38,7 +38,8 @@ class Live:
 
     def use(self, symbol: Symbol) -> None:
         if symbol not in self.symbols:
-            self.load(symbol.path)
+            if symbol.path not in self.files:
+                self.load(symbol.path)
             if symbol.name:
                 self.symbols.add(symbol)
                 self.causes[symbol] = self.cause

@@ -65,12 +65,11 @@ class Reach(Live):
 
     def _enter_definition(self, symbol: Symbol) -> None:
         self._read(symbol)
-        if "." in symbol.name or not (members := self.index.members(symbol)):
+        if "." in symbol.name or symbol.name not in (contents := self.index.names.of(symbol.path).contents).members:
             return
         # A library's users can get an instance of any class, so every public member is part of its API.
         is_library = self.index.kind(symbol.path).kind == "library"
-        for member in members:
-            own = Symbol(symbol.path, member.full_name)
+        for member, own in zip(contents.members[symbol.name], contents.member_symbols[symbol.name], strict=True):
             if is_library and not member.private and member.kind not in ("object member", "enum member"):
                 self.use(own)
             else:

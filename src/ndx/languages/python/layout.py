@@ -51,6 +51,7 @@ class Layout:
         self._declared: dict[str, list[str]] = {}
         self._named_from: dict[str, list[str]] = {}
         self._package_roots: dict[str, str | None] = {}
+        self._shared_namespaces: dict[str, bool] = {}
 
     def file(self, location: str) -> str | None:
         return self._files.get(location)
@@ -192,7 +193,10 @@ class Layout:
 
     def _is_shared_namespace(self, face: str) -> bool:
         facts = self._facts[face]
-        return "declare_namespace" in facts.words_of("") or any(each.name == "__path__" for each in facts.definitions)
+        if face not in self._shared_namespaces:
+            has_path = any(each.name == "__path__" for each in facts.definitions)
+            self._shared_namespaces[face] = has_path or "declare_namespace" in facts.words_of("")
+        return self._shared_namespaces[face]
 
     @cached_property
     def imported_heads(self) -> set[str]:

@@ -42,10 +42,14 @@ class PythonSurvey(Survey):
             files = self._by_file_name.get(name_of(string), ()) if string.lstrip("./") != "__init__.py" else ()
             return [(file, ()) for file in files if f"/{file}".endswith(f"/{string.lstrip('./')}")]
         names = string.replace(":", ".").strip(".").split(".")
-        for length in range(len(names), 0, -1):
+        for length in range(len(names), 0, -1) if names[0] in self._first_names else ():
             if modules := self._by_dotted_name.get(".".join(names[:length])):
                 return [(file, names[length:]) for file in modules]
         return ()
+
+    @cached_property
+    def _first_names(self) -> set[str]:
+        return {name.partition(".")[0] for name in self._by_dotted_name}
 
     @cached_property
     def _by_file_name(self) -> Mapping[str, list[str]]:

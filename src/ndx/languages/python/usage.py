@@ -50,7 +50,8 @@ _READS_MEMBERS = re.compile(
     rb"\s*((?:type\()?[\w.]*)|(?<![\w.])([\w.]*)\.__(?:dict|getattribute|dir)__"
 )
 _MAY_READ_MEMBERS = (b"getattr", b"getmembers", b"attrgetter", b"methodcaller", b"__di", b"vars(", b"dir(")
-_RARE = (b"attr(", b".object(", b"__name__", b"modules", b"f_globals", *_MAY_READ_MEMBERS)
+# Code with none of these has no lookup by name or by key.
+_RARE = (b"attr", b".object(", b"__name__", b"modules", b"f_globals", b"getmem", b"caller", b"__di", b"vars(", b"dir(")
 _WITH_ARGUMENT = re.compile(rb"\b(?:vars|dir)\((?!\))")
 _ONESELF = re.compile(rb"(?:type\()?(?:self|cls|super)(?:\.__class__)?")
 
