@@ -43,9 +43,9 @@ class FileContents:
     def of(cls, code: Codebase, path: str) -> "FileContents":
         """Only the version last asked for is remembered."""
         memo, facts = code.snapshot.memo, code.facts[path]
-        found: FileContents | None = memo.get((cls, path))
+        found: FileContents | None = memo.get(key := ("contents", path))
         if found is None or found._facts is not facts:
-            found = memo[cls, path] = cls(path, facts)
+            found = memo[key] = cls(path, facts)
         return found
 
     @cached_property

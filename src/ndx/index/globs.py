@@ -7,17 +7,10 @@ from functools import lru_cache
 @lru_cache(maxsize=1 << 16)  # each scan of a patch asks again
 def fits(path: str, *patterns: str) -> bool:
     """Whether any of the patterns matches, and none that starts with `!`."""
-    if not any(each in path for each in _fixed_parts(patterns)):
+    if not patterns:
         return False
     wanted, unwanted = _compiled(patterns)
     return wanted.match(path) is not None and unwanted.match(path) is None
-
-
-@lru_cache(maxsize=4096)
-def _fixed_parts(patterns: tuple[str, ...]) -> list[str]:
-    """A path that fits a pattern has its part. Most have none, which spares the import and a slow match."""
-    starts = (re.split(r"[{\[(\\]", each)[0] for each in patterns if not each.startswith("!") or each[1:2] == "(")
-    return [max(re.split(r"[*?/+@!]", start), key=len) for start in starts]
 
 
 @lru_cache(maxsize=4096)

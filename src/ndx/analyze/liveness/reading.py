@@ -45,12 +45,13 @@ class Reader:
 
     def _follow_heads(self, path: str, passage: Passage) -> tuple[str, ...]:
         """What is read from a Python definition does not matter, so once is enough for it. Gives the other names."""
-        done, left = self._plain[path], {}
+        done = self._plain[path]
+        left: list[str] = []
         for head in passage.heads:
             if head not in done and head not in left:
                 symbols = self._index.names.definitions_behind(path, head)
                 if symbols is None or not self._frame_readers.isdisjoint(symbols):
-                    left[head] = None
+                    left.append(head)
                     continue
                 for symbol in symbols:
                     self._live.use(symbol)
