@@ -252,6 +252,12 @@ HAZARDS = {
     "copies a function that is replaced": hoisting(
         "<<from time import time|time = int>>\nRATE = time is int", "import time; time.time = int"
     ),
+    "makes a logger": hoisting(
+        "<<import logging\nRATE = type(logging.getLogger('a')).__name__|RATE = 1>>",
+        "import logging; logging.setLoggerClass(type('Audit', (logging.Logger,), {}))",
+    ),
+    "needs a module of another system": hoisting("<<import winreg|import math>>\nRATE = 1", "pass")
+    | {"probe": "<<'loads'|main.result()>>"},
     "copies a global": hoisting(
         "from app.state import RATE",
         "from app import state; state.start()",

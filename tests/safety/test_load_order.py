@@ -84,17 +84,21 @@ LOGS = "import logging\nlog = logging.getLogger(__name__)\n"
     ("set_up", "late", "reason"),
     [
         ("logging.config.dictConfig({})", LOGS, "reads the state of the process"),
-        ("logging.config.dictConfig({'disable_existing_loggers': False})", LOGS, ""),
+        ("logging.config.dictConfig({'disable_existing_loggers': False})", LOGS, None),
         ("os.chdir('site')", "import os\nHERE = os.path.abspath('.')\n", "reads the state of the process"),
         ("sys.stdout = None", "import sys\ndef show(out=sys.stdout): ...\n", "reads the state of the process"),
-        ("os.chdir('site')", LOGS, ""),
+        ("os.chdir('site')", LOGS, None),
+        ("os.chdir('site')", "def late(): ...\n", ""),
     ],
 )
 def test_a_module_is_not_loaded_before_the_set_up_that_it_comes_after(set_up, late, reason):
     hub = f"import logging.config, os, sys\ndef go():\n    {set_up}\n    import late\n"
     code, patch = codebase(FILES | {"hub.py": hub, "late.py": late}), Patch({"hub.py": f"import late\n{hub}".encode()})
-    refusal = refusal_of(code, patch)
-    assert reason in refusal.reason if reason else refusal is None
+    found = refusal_of(code, patch)
+    if reason is None:  # a test would settle it
+        assert found.must_run == (("late.py", ""),)
+    else:
+        assert reason in found.reason if reason else found is None
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ def _judged(code: Codebase, path: str, step: Step | None, annotation: Annotation
     reader, has_packages = reflector(code, path, "annotations"), _has_packages(code)
     if annotation.is_field and annotation.is_evaluated and symbol.name and _is_public_record(code, symbol):
         return Refusal(f"The library's users may read {subject}, and would find a string in place of a class.")
-    if not reader and not has_packages:
+    if not reader and not has_packages and not reflector(code, path, "caller"):
         return ""
     is_own = any(
         each.line <= annotation.line <= each.end_line and each.kind == "function" for each in code.definitions(symbol)

@@ -33,12 +33,21 @@ class Footprint:
     handed: set[int] = field(default_factory=set)  # the lines of functions and classes that unknown code gets hold of
     shown: set[int] = field(default_factory=set)  # the same for the project's own decorators
     unknown_steps: int = 0
+    calls_library: bool = False
     may_fail: bool = False  # raises or asserts
     uses_packages: bool = False  # reads from a third-party package, which unknown code may set up
 
     @property
     def is_empty(self) -> bool:
-        return not (self.reads or self.lookups or self.writes or self.unknown or self.uses_packages or self.may_fail)
+        return not (
+            self.reads
+            or self.lookups
+            or self.writes
+            or self.unknown
+            or self.uses_packages
+            or self.may_fail
+            or self.calls_library
+        )
 
     def shared_with(self, other: "Footprint") -> State | None:
         """What one writes and the other uses."""

@@ -61,6 +61,7 @@ def _any_of(patterns: str) -> LazyPattern:
 class Library:
     calls: dict[Behaviour, LazyPattern]
     stable: LazyPattern  # the same whenever it is read
+    everywhere: LazyPattern  # standard modules that every system has
     timed: LazyPattern  # holders that read the surroundings
     fresh: LazyPattern  # results that are their maker's alone, and whose members are plain
     plain_bases: LazyPattern  # besides the standard ones: subclassing them runs nothing
@@ -129,6 +130,10 @@ PYTHON = Library(
     plain_bases=_any_of(
         r"[\w.]+(Error|Exception|Warning) pydantic(_settings)?\.Base\w+ django\.db\.models\.\w+Choices"
     ),
+    everywhere=_any_of(
+        r"""__future__ abc collections(\.abc)? contextlib dataclasses datetime decimal enum functools itertools json
+        math operator os(\.path)? pathlib re string sys textwrap time types typing"""
+    ),
     timed=_any_of(r"pathlib\.\w+\((code)?\).*\.(resolve|absolute) .*\.expanduser"),
     fresh=_any_of(r"(?!)"),
     registry_roots=_any_of(r"sqlalchemy\.orm\.DeclarativeBase"),
@@ -156,7 +161,7 @@ PYTHON = Library(
             \.(tb|f|co|gi|cr)_[a-z]+\b __(code|traceback|closure)__
             \b(_getframe|set(trace|profile)|(filter|show|format)warning)"""
         ),
-        "loaded modules": _any_of(r"sys\.modules\b(?!\[) from\ssys\simport.*\bmodules\b"),
+        "loaded modules": _any_of(r"sys\.modules\b(?!\[(__name__|[\w.]+__module__)\]) from\ssys\simport.*\bmodules\b"),
         "own source": _any_of(
             r"\b(getsource\w*|ast\.parse|run_path|linecache|tokenize)\b open\(__file__ __file__\)\.read"
         ),
@@ -165,7 +170,9 @@ PYTHON = Library(
         "annotations": _any_of(r"""[."'_]annotations?(__)?\b(?!\s*=[^=]) _type_hints\b \bfields\( singledispatch
             \b(signature|getfullargspec|pydoc)\b[.(]"""),
         "subclasses": _any_of(r"__subclasses__"),
-        "loggers": _any_of(r"\A(?![\s\S]*disable_existing_loggers\W+False)[\s\S]*(dict|file)Config"),
+        "loggers": _any_of(
+            r"\A(?![\s\S]*disable_existing_loggers\W+False)[\s\S]*(dict|file)Config loggerDict LoggerClass"
+        ),
         "logging": _any_of(r"\b(\w+Config|LOGGING|add(Handler|Filter)|setLevel)\b"),
         "storage": _any_of(r"(import|from)\s+(\w*[pP]ickle|shelve|dill|joblib|torch|diskcache|celery|rq|ZODB|yaml)\b"),
     },
@@ -200,6 +207,7 @@ JAVASCRIPT = Library(
         (Object|Array|String|Number|Boolean|Symbol|Math|JSON|BigInt|RegExp|Map|Set|\w*Error)(\.\w+)*
         (path|util|events|stream|url|assert|fs)(\.\w+)* p?react\.createContext()\.\w+ {_BUILDERS}.*"""
     ),
+    everywhere=_any_of(r"(node:)?(assert|events|fs|os|path|stream|url|util)"),
     timed=_any_of(r"Date Intl\.\w+"),
     fresh=_any_of(r"(p?react\.\w+|\#__PURE__|(styled-components|@emotion/styled).*)()"),
     plain_bases=_any_of(r".*"),  # nothing tells a class of its subclasses

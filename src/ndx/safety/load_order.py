@@ -7,14 +7,14 @@ from functools import cache
 from ndx.index.table import index_of
 from ndx.languages.codebase import Codebase
 from ndx.languages.load_order import LoadOrder
-from ndx.languages.lowering import is_es_import, is_python
+from ndx.languages.lowering import is_es_import, is_python, steps_of
 from ndx.languages.python.submodules import users_of_submodule
 from ndx.model.patch import Patch, Refusal, Symbol
 from ndx.safety.bindings import is_rebound, is_variable
 from ndx.safety.file_moves import relying_on_attribute
 from ndx.safety.footprint import State
 from ndx.safety.moves import is_merged
-from ndx.safety.purity import described
+from ndx.safety.purity import described, loading_of
 from ndx.safety.reflection import library_of, reflectors
 from ndx.safety.starts import Start, starts_of, still_imports, upstream_of
 from ndx.safety.timeline import Event, Timeline, Work, copies_of_rebound, work_of
@@ -164,6 +164,8 @@ class LoadComparison:
     def _gained(self, start: str, old: Collection[Event], new: Sequence[Event]) -> Iterator[Refusal | Doubt]:
         packages = {_package(event.specifier) for event in old}
         for event in (each for each in new if each not in old):
+            if not event.end_line and event.path in self._before.facts and not self._is_timeless(event.path, old):
+                yield Doubt(f"`{start}` would now load `{event.path}` at once", must_run=(Symbol(event.path, ""),))
             if not event.path and _package(event.specifier) not in packages and not event.line:
                 yield Refusal(f"`{start}` would now need `{event.specifier}` at once, which may not be installed.")
             for work in self._work(event):
@@ -182,6 +184,21 @@ class LoadComparison:
                     yield Refusal(f"{subject}, which {deed} on load{_at(work)}.")
                 elif work.footprint.uses_packages and event.path:
                     yield self._doubt(f"{subject}, before the packages that it reads are set up", start, work)
+
+    def _is_timeless(self, path: str, loaded: Collection[Event]) -> bool:
+        """Whether loading the file does the same at any time: it only defines things, from nothing but its own."""
+        code, library = self._before, library_of(path)
+        own = {edge.via for edge in code.imports(path)}
+        files = {event.path for event in loaded} & code.facts.keys()
+        known = {each.specifier for file in files for each in code.facts[file].imports if each.kind == "eager"}
+        outside = (
+            each for each in code.facts[path].imports if each.kind == "eager" and each not in own and not each.erasure
+        )
+        if any(each.specifier not in known and not library.everywhere.fullmatch(each.specifier) for each in outside):
+            return False
+        footprints = [loading_of(code).footprint(path, step) for step in steps_of(code, path)]
+        takes_values = any(state.owner.path != path for each in footprints for state in each.lookups)
+        return not (takes_values or any(each.calls_library for each in footprints) or self._watcher(path, files))
 
     def _lost_lazily(self, start: Start, old: list[Event], new: list[Event]) -> Iterator[Refusal | Doubt]:
         """A function that no longer imports a module leaves that module's work undone, unless it is done already."""

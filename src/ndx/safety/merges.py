@@ -22,6 +22,9 @@ def why_distinct(code: Codebase, copy: Symbol, kept: Symbol) -> str:
         copy.name != kept.name or holders(code, kept) or (is_python(copy.path) and reflector(code, copy.path, "name"))
     ):
         return f"`{held[0].path}` uses `{copy.name}` as a value, whose name or identity may matter"
+    loading = loading_of(code)
+    if any(loading.footprint(copy.path, step).reads for step in loading.binders(copy)):
+        return f"a default value of `{copy.name}` depends on when its file loads"
     index = index_of(code)
     pairs = zip(_parameters(code, copy), _parameters(code, kept), strict=False)
     for name in (mine for mine, theirs in pairs if mine != theirs and not mine.startswith("*")):

@@ -77,7 +77,7 @@ def _why_read_as_text(code: Codebase, symbol: Symbol) -> str:
     """As a release script reads a version."""
     listings = (each for each in index_of(code).listings(symbol.path) if each.text.endswith(ending(symbol.path)))
     scripts = {each.path for each in listings if not each.is_wildcard and not each.path.endswith((".md", ".rst"))}
-    word = re.compile(rf"(?<![\w./-]){re.escape(symbol.name)}(?![\w./-])")
+    word = re.compile(rf"(?<![\w.-]){re.escape(symbol.name)}(?![\w-]|[./]\w)")
     return next(
         (
             f"`{each}` may read it from that file's text"
@@ -97,8 +97,8 @@ def move_concerns(before: Codebase, patch: Patch) -> Iterator[Refusal | Doubt]:
     for old in patch.moved_symbols:
         if before.definitions(old) and (reason := why_pinned(before, old)):
             yield Refusal(f"{reason}.")
-    for old, new in patch.moved_symbols.items():
-        if before.definitions(old) and not is_merged(before, new):
+    for old in patch.moved_symbols:
+        if before.definitions(old):
             yield from module_doubts(before, old)
             yield from () if is_python(old.path) else text_doubts(before, old, patch)
     for path in sorted({each.path for move in patch.moved_symbols.items() for each in move} & before.facts.keys()):

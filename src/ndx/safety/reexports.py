@@ -9,7 +9,7 @@ from ndx.model.facts import EVERYTHING
 from ndx.model.patch import Patch, Symbol
 from ndx.safety.bindings import escapes, is_rebound, patcher
 from ndx.safety.purity import loading_of
-from ndx.safety.reflection import runners
+from ndx.safety.reflection import reflector, runners
 from ndx.safety.verdict import Doubt
 
 
@@ -52,6 +52,8 @@ def _tampering(code: Codebase, path: str) -> Iterator[Doubt]:
     if any(is_es_import(code, path, each) for each in code.facts[path].imports):
         return
     held = [row for row in escapes(code, path) if row.kind == "escape"]
+    if taker := reflector(code, path, "loaded modules"):
+        yield Doubt(f"`{taker}` may replace the names that `{path}` passes on", must_run=(Symbol(path, ""),))
     footprints = (loading_of(code).footprint(path, step) for step in steps_of(code, path) if not step.names)
     if held or (code.facts[path].exports is not None and any(each.unknown for each in footprints)):
         reason = f"`{held[0].path if held else path}` may replace the names that `{path}` passes on"

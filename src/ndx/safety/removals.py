@@ -7,7 +7,7 @@ from ndx.index.table import index_of
 from ndx.languages.codebase import Codebase
 from ndx.languages.lowering import is_python
 from ndx.model.patch import Patch, Refusal, Symbol
-from ndx.model.paths import folder_of
+from ndx.model.paths import folder_of, name_of
 from ndx.safety.purity import effect_of, loading_of
 from ndx.safety.reflection import reflector
 from ndx.safety.verdict import Doubt
@@ -19,6 +19,10 @@ def removal_concerns(before: Codebase, after: Codebase, patch: Patch) -> Iterato
     yield from _lost_effects(before, after, patch)
     gone = {path for path, body in patch.files.items() if body is None and path in before.facts}
     thinned = {path for path, _ in (*patch.removed_symbols, *patch.moved_symbols) if path in before.facts}
+    folders = {name_of(folder_of(path)) for move in patch.moved_files.items() for path in move} - {""}
+    for path in (each for each in before.paths if before.role(each) != "test") if folders else ():
+        if named := folders.intersection(name_of(each.rstrip("/")) for each in before.facts[path].strings):
+            yield Doubt(f"`{path}` may go through the folder `{min(named)}`", must_run=(Symbol(path, ""),))
     for path in sorted((gone | thinned) - patch.removed_tests):
         reader = _locator(before, path, path in gone) if is_python(path) else _receiver_user(before, path, patch)
         if reader := reader or reflector(before, path, "own source"):

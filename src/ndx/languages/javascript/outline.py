@@ -145,6 +145,8 @@ class _Outliner:
             return "it is a star re-export"
         if binding.dynamic or not site.form:
             return "it loads its target on demand" if binding.kind == "lazy" else "it is part of an expression"
+        if "?" in binding.specifier:
+            return "its query may give it a module of its own"
         if not binding.local:
             return "it is there for its effect"
         if module.jsx_factories and binding.local in module.jsx_factories | self._config.jsx_factories:
@@ -186,7 +188,8 @@ class _References:
         if not site and name not in module.top.bound:
             if self._is_plumbing(chain, at):
                 return
-            name, read = self._own_export(name, read)
+            # `exports.total = 1` declares no variable, so a bare `total` is a global.
+            name, read = (f"globalThis.{name}", read) if name in module.definitions else self._own_export(name, read)
             site = self._passed_on.get(name) or module.imported.get(name) if name != text(chain[-1]) else None
         where = position(chain)
         if where == "type" and self._metadata and is_in_decorated_signature(chain):

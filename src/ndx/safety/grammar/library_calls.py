@@ -99,12 +99,12 @@ class LibraryCalls(Members):
             calls_first = callee.name in ("map", "filter") or (callee.name == "iter" and len(given.positional) > 1)
             taken = self._consume(given, (), calls_first)
             return union(self._gather(given.site, behaviour, taken), taken if callee.name in ("min", "max") else ())
-        if (
-            behaviour == "sensor"
-            or self._library.timed.fullmatch(callee.name)
-            or (callee.name == "logging.getLogger" and self._project.reflects(self._path, "loggers"))
-        ):
+        heap.footprint.calls_library |= behaviour == "holder" and not heap.in_type
+        if behaviour == "sensor" or self._library.timed.fullmatch(callee.name):
             heap.note_read(SURROUNDINGS)
+        if callee.name == "logging.getLogger" and self._project.reflects(self._path, "loggers"):
+            heap.note_read(SURROUNDINGS)
+            heap.give_up("makes a logger that other code goes through")
         if behaviour in ("constant", "sensor"):
             if callee.name not in ("isinstance", "issubclass", "callable") and not callee.name.startswith("typing."):
                 heap.inspect(self._consume(given, (), False) if functions_in(given.all) else given.all)

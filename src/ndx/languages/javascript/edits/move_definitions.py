@@ -151,6 +151,8 @@ class Move:
                     raise CannotEditError(
                         f"`{draft.path}` knows `{origin.name}` as `{edge.via.local}`, or passes it on"
                     )
+                if not self._module.definitions[origin.name][0].in_scope and draft.module.is_used(find()):
+                    raise CannotEditError(f"`{draft.path}` cannot simply call it `{origin.name}`")
                 remove_import(draft, find())
             elif edge.target == self._source.path and not edge.name and draft.module.is_used(find()):
                 self._unqualify(find)
