@@ -112,7 +112,8 @@ def _with_poetry(manifest: dict[str, Any], needs: Needs) -> list[Step]:
     extras = _wanted(section(manifest, "project", "optional-dependencies") or section(poetry, "extras"), needs.extras)
     install = line("poetry install --no-interaction --no-root", *each("--with", groups), *each("--extras", extras))
     return [
-        step(install, f"poetry lock --no-interaction && {install}"),
+        # The newest Poetry cannot build packages for an old Python, as one that runs on that Python can.
+        step(install, f'uv tool run --python "$VIRTUAL_ENV" {install}', f"poetry lock --no-interaction && {install}"),
         # An application often has no package of its own, which Poetry takes for an error.
         step("poetry install --no-interaction --only-root || true"),
     ]
