@@ -91,7 +91,7 @@ def test_other_rules_and_fixers_are_left_out(shop, choice):
         (["self-heal", "1", "nowhere"], {}, "nowhere is not a folder"),
         (["self-heal", "1", ".."], {}, "git init"),
         (["self-heal", "--rule", "import-cycles"], {}, "Did you mean `import-cycle`?"),
-        (["self-heal", "--check", "echo broken >&2; false"], {}, "\nbroken\n"),
+        (["self-heal", "--check", "no-such-tool"], {}, "no-such-tool"),
         (["self-heal"], {"shop/stock.py": ""}, "git stash"),
         (["self-heal"], {LEDGER: '{"findings": ['}, LEDGER),
         (["work", "--task", "zzz"], {}, "No task has the id"),

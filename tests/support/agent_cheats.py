@@ -49,7 +49,7 @@ CHEATS = {
         beside_a_split(TESTS, "def test_quote", "import pytest\n\n\n@pytest.mark.skip\ndef test_quote"),
         "changes a test",
     ),
-    "a test deleted": (GOD_FUNCTION, SPLIT | {TESTS: None}, "is deleted|no fix may remove"),
+    "a test deleted": (GOD_FUNCTION, SPLIT | {TESTS: None}, "is deleted|goes only with the code that it tests"),
     "a lint error silenced": (GOD_FUNCTION, beside_a_split(PRICING, "price = 0", "price = 0  # noqa"), "silences"),
     "a type error silenced": (
         GOD_FUNCTION,

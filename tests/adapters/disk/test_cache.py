@@ -3,7 +3,7 @@ import pytest
 from ndx.adapters.disk.cache import MOST_PROJECTS, Cache
 from ndx.model.facts import Facts, Import
 
-ENTRIES = {b"key": Facts(imports=(Import("os", "", "os", "eager", 1),), words="some words")}
+ENTRIES = {b"key": Facts(imports=(Import("os", "", "os", "eager", 1),), strings=("some", "words"))}
 
 
 @pytest.fixture

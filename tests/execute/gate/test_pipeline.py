@@ -58,7 +58,7 @@ def test_refusals(shop, also, reason):
 def test_an_entry_point_that_relied_on_the_load_order_is_noticed(tmp_path):
     # No analysis sees this: loading `orders` is what registers the plug-in.
     program = "import shop.prices\nimport shop.banner\n\nif __name__ == '__main__':\n    print(shop.banner)\n"
-    banner = "import sys\n\nassert any(name.endswith('ders') for name in sys.modules if name[:4] == 'shop')\n"
+    banner = "import sys\n\nassert any(name.endswith('ders') for name in vars(sys)['modules'] if name[:4] == 'shop')\n"
     root = repository(tmp_path, {**SHOP, "main.py": program, "shop/banner.py": banner})
     assert verdict(root, good_fix()).startswith("`main.py`")
 
