@@ -143,7 +143,7 @@ def test_the_index_is_asked_which_python_a_pinned_requirement_has_a_wheel_for(tm
         (package(engines={"node": ">= 18 <23"}), "22"),
         (package(engines={"node": "^18.2 || ^20"}), "20"),
         (package(engines={"node": "~20.11.0"}), "20.11.0"),
-        (package(engines={"node": ">=8"}) | matrix("node", "[16.x, 18.x]"), "18"),
+        (package(engines={"node": ">=8"}) | matrix("node", "[16.x, 18.x, lts/*]"), "18"),
         (package(engines={"node": ">=22"}) | matrix("node", "[18]"), "26"),
     ],
 )

@@ -85,10 +85,8 @@ def _engines(site: Site) -> str:
 
 def _tested(site: Site) -> set[int]:
     """An old project often says `>=8`, and still fails on a Node.js that its CI has never seen."""
-    stated = tested_versions(site.snapshot, "node")
-    return {int(version.partition(".")[0]) for version in map(_version, stated) if version} | {
-        CURRENT_LTS for text in stated if text in ("lts/*", "latest", "current", "node")
-    }
+    versions = map(_version, tested_versions(site.snapshot, "node"))
+    return {int(version.partition(".")[0]) for version in versions if version}
 
 
 def _allows(engines: str, version: str) -> bool:
