@@ -95,6 +95,11 @@ def test_tests_are_found_under_other_names_and_in_a_folder_of_their_own(tmp_path
         ({"test": "node --test && npm run ship", "ship": "wrangler deploy"}, {}, ["node --test"]),
         ({"test": "./test.sh"}, {"test.sh": "check --key $API_TOKEN"}, []),
         ({"test": "./test.sh"}, {"test.sh": "# before we publish\ncheck test/deploy.js"}, ["npm run test"]),
+        (
+            {"test:integration": "a", "test:js": "b"},
+            job({"run": "npm run test:integration; npm run test:js"}),
+            ["npm run test:js"],
+        ),
         ({"lint": "npm run lint:js", "lint:js": "eslint --fix"}, {}, []),
         (
             {"test": "a", "build": "tsc"},

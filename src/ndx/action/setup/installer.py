@@ -106,7 +106,11 @@ def _python_parts(site: Site, is_given: bool, bare: bool) -> Iterator[Part]:
         venv, tools = str(site.tools / "venv"), site.tools
         env = {"VIRTUAL_ENV": venv, "UV_PROJECT_ENVIRONMENT": venv}
         env |= {"UV_TOOL_DIR": str(tools / "uv"), "UV_TOOL_BIN_DIR": str(tools / "bin")}
-        yield Part((*python.make_environment(site), *python.provide_tools(site, installs), *installs), folder, env)
+        yield Part(
+            (*python.make_environment(site, with_pip=bare), *python.provide_tools(site, installs), *installs),
+            folder,
+            env,
+        )
 
 
 def _node_parts(site: Site, is_given: bool, bare: bool) -> Iterator[Part]:

@@ -33,9 +33,9 @@ _TEST_FILE = re.compile(r"(^|/)(test_[^/]*|[^/]*_tests?|tests|conftest)\.py$")
 _RUFF_HOOK = re.compile(r"""ruff-pre-commit\S*\s+(?:#.*\s+)*rev: ["']?(?:\w{40} +# *(?:frozen: )?)?v?(\d+\.\d+\.\d+)""")
 
 
-def make_environment(site: Site) -> list[Step]:
+def make_environment(site: Site, with_pip: bool) -> list[Step]:
     """uv downloads a Python that the machine does not have."""
-    start = shlex.join(site.uv("venv", "--no-project", "--clear", "--seed", str(site.tools / "venv")))
+    start = shlex.join(site.uv("venv", "--no-project", "--clear", *["--seed"] * with_pip, str(site.tools / "venv")))
     return [step(*(line(start, "--python", request) for request in python_requests(site, _lock(site))))]
 
 

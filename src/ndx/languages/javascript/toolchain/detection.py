@@ -1,6 +1,7 @@
 """The checks that a project has set up, and has the tools for."""
 
 import os
+import re
 import shlex
 
 from ndx.languages.javascript.project.files import is_under, join, table
@@ -16,6 +17,7 @@ from ndx.model.snapshot import Snapshot
 _LINT_SCRIPTS = ("lint", "lint:check", "lint:js", "lint:eslint", "test:lint")
 _TYPE_SCRIPTS = ("typecheck", "type-check", "check-types", "check:types", "test:types", "tsc")
 _TEST_SCRIPTS = ("test", "test:unit", "test-unit", "unit", "test:run", "test:ci", "test-ci", "tests", "test:all")
+_SLOW = re.compile(r"integration|e2e|live|smoke|browser|perf|bench")
 _LOCK_FILES = {
     "pnpm-lock.yaml": "pnpm",
     "yarn.lock": "yarn",
@@ -56,9 +58,12 @@ class Detection:
         package, fit = scripts.package, scripts.fit(_TEST_SCRIPTS)
         tasks = [] if package.folder else tasks_for_testing(self._snapshot)
         declared = [call for task in tasks for call in task.invocations]
-        named = [name for call in declared if (name := scripts.called_by(call)) and "test" in name]
-        fit = sorted(fit, key=scripts.needs_browser) or scripts.fit(named)
-        lines = self._run(package, fit) or self._bare_runner(package, [*scripts.invocations("test"), *declared])
+        named = [name for name in map(scripts.called_by, declared) if "test" in name and not _SLOW.search(name)]
+        lines = (
+            self._run(package, sorted(fit, key=scripts.needs_browser))
+            or self._bare_runner(package, [*scripts.invocations("test"), *declared])
+            or self._run(package, scripts.fit(named))
+        )
         # A web application's bundle is slow to make, and no test imports it.
         may_be_imported = package.mains or package.bins or package.exports or len(scripts.others) > 1
         builds = may_be_imported and any(scripts.builds_before_tests(task) for task in tasks)
