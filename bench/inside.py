@@ -24,17 +24,17 @@ def rescan(folder: str, path: str) -> float:
 
 
 def planning(folder: str) -> dict[str, object]:
-    """How long the planner takes over its first answer for the largest tangle, against its budget."""
+    """How long the planner takes over its first answer for the largest component, against its budget."""
     from ndx.execute.fixers.catalog import codemods
     from ndx.execute.fixers.interface import Assignment
     from ndx.wiring.scanning import scan_directory
 
     scan = scan_directory(Path(folder), use_cache=False)
-    tangle = max((each for each in scan.findings if each.rule == "import-cycle"), key=lambda each: each.size)
+    component = max((each for each in scan.findings if each.rule == "import-cycle"), key=lambda each: each.size)
     start = time.perf_counter()
-    answer = next(codemods()[0].propose(Assignment(scan, (tangle,), lambda patch: None, [])))
+    answer = next(codemods()[0].propose(Assignment(scan, (component,), lambda patch: None, [])))
     return {
-        "files": tangle.size,
+        "files": component.size,
         "seconds": time.perf_counter() - start,
         "budget": scan.code.config.limits.planning_seconds,
         "answer": getattr(answer, "title", None) or answer.reason,

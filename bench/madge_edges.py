@@ -75,7 +75,7 @@ def compare(name: str) -> bool:
     for link in sorted(theirs - ours.keys()):
         differences[f"only madge: {why_only_theirs(root, link)}"].append(link)
     cycles = sum(each["rule"] == "import-cycle" for each in scan["findings"])
-    print(f"{name}: {len(theirs & ours.keys())} edges in common; ndx reports {cycles} tangles")
+    print(f"{name}: {len(theirs & ours.keys())} edges in common; ndx reports {cycles} components")
     print(f"  {len(scan['unresolved'])} unresolved imports, {len(scan['skipped'])} skipped files")
     for reason, links in differences.items():
         shown = links if "UNEXPLAINED" in reason else links[:1]

@@ -98,7 +98,7 @@ def edge_rows() -> Iterator[Row]:
 
 def planning_rows() -> Iterator[Row]:
     found = inside("planning", python_project("sympy"))
-    work, budget = f"SymPy, planning for a tangle of {found['files']} files", found["budget"]
+    work, budget = f"SymPy, planning for a cycle of {found['files']} files", found["budget"]
     target = f"{budget} s of search, and as long again for the edits"
     yield work, f"{found['seconds']:.0f} s", found["answer"], target, found["seconds"] <= 2 * budget
 

@@ -86,18 +86,18 @@ def test_a_completed_entry_whose_fix_deleted_the_file_does_not_hide_a_namesake()
 
 
 @pytest.mark.parametrize("names", ["ab", "abcd", "abd"])
-def test_a_completed_tangle_hides_no_other_in_its_files(names):
+def test_a_completed_cycle_hides_no_other_in_its_files(names):
     book = ledger(tangle("shop/a.py", "shop/b.py", "shop/c.py"), resolution="completed")
     assert hides(book, tangle(*(f"shop/{name}.py" for name in names))) == []
 
 
-def test_an_accepted_tangle_may_shrink_but_not_grow():
+def test_an_accepted_cycle_may_shrink_but_not_grow():
     book = ledger(tangle("shop/a.py", "shop/b.py", "shop/c.py"))
     assert hides(book, tangle("shop/a.py", "shop/b.py")) == ["fuzzy"]
     assert hides(book, tangle("shop/a.py", "shop/b.py", "shop/c.py", "shop/d.py")) == []
 
 
-def test_a_renamed_tangle_that_gained_a_namesake_has_grown():
+def test_a_renamed_cycle_that_gained_a_namesake_has_grown():
     book = ledger(tangle("shop/old/__init__.py", "shop/a.py"))
     assert hides(book, tangle("shop/new/__init__.py", "shop/a.py")) == ["fuzzy"]
     assert hides(book, tangle("shop/new/__init__.py", "shop/a.py", "shop/web/__init__.py")) == []

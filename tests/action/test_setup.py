@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from ndx.action.setup.installer import Setup, plan_setup, run_setup
+from ndx.action.setup.installer import InstalledProject, plan_setup, run_setup
 from ndx.action.setup.site import Part, step
 from ndx.model.errors import NdxError
 from tests.support.code import write
@@ -207,8 +207,10 @@ def test_the_runners_node_is_kept_if_it_will_do(tmp_path, own, first):
 def test_only_a_step_that_the_run_needs_ends_it(tmp_path):
     env = {"PATH": "/usr/bin:/bin"}
     needed = Part((step("false", "touch second"), step("exit 3", optional=True), step("touch third")))
-    notes = run_setup(tmp_path, Setup((needed, Part((step("exit 4"), step("touch no")), optional=True)), env), print)
+    notes = run_setup(
+        tmp_path, InstalledProject((needed, Part((step("exit 4"), step("touch no")), optional=True)), env), print
+    )
     assert sorted(path.name for path in tmp_path.iterdir()) == ["second", "third"]
     assert [note.split("`")[1] for note in notes] == ["exit 3", "exit 4"]
     with pytest.raises(NdxError, match=r"(?s)status 5:\nno compiler.*`setup` input"):
-        run_setup(tmp_path, Setup((Part((step("echo no compiler; exit 5", "false"),)),), env), print)
+        run_setup(tmp_path, InstalledProject((Part((step("echo no compiler; exit 5", "false"),)),), env), print)

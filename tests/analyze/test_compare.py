@@ -22,11 +22,11 @@ CYCLE = ["import-cycle"]
 CHAIN = {"a.py": "import b\n", "b.py": "import a, c\n", "c.py": "import b, d\n", "d.py": "import c\n", "e.py": ""}
 
 
-def test_a_tangle_that_falls_into_smaller_ones_is_smaller():
+def test_a_cycle_that_falls_into_smaller_ones_is_smaller():
     assert verdicts(CHAIN, {"c.py": "import d\n"}) == {"smaller": CYCLE}
 
 
-def test_a_tangle_goes_or_comes():
+def test_a_cycle_goes_or_comes():
     assert verdicts(CHAIN, {"b.py": "", "d.py": ""}) == {"gone": CYCLE}
     assert verdicts(CHAIN, {"e.py": "import f\n", "f.py": "import e\n"}) == {"new": CYCLE}
 
@@ -41,7 +41,7 @@ def test_drawing_a_free_file_in_is_worse_even_if_others_are_freed():
     assert verdicts(CHAIN, {"b.py": "import e\n", "e.py": "import a\n", "d.py": ""})["worse"] == CYCLE
 
 
-def test_joining_two_tangles_is_worse():
+def test_joining_two_cycles_is_worse():
     assert verdicts(CHAIN | {"c.py": "import d\n"}, {"c.py": CHAIN["c.py"]}) == {"worse": CYCLE}
 
 

@@ -2,8 +2,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from ndx.model.hosting import Commit
-from ndx.publish.commands import Command, interpret, parse_command
+from ndx.model.hosting import HostedCommit
+from ndx.publish.commands import CommentCommand, interpret, parse_command
 from ndx.publish.record import Claim, Record
 from ndx.publish.target import branch_for
 from tests.support.results import finding
@@ -13,7 +13,9 @@ RECORD = Record("a", tuple((Claim.of(finding(hash=str(number)), "fixed"),) for n
 
 
 def obey(text, pushed=NOW - timedelta(hours=1)):
-    return interpret(Command(*parse_command(text), "ada", 9, 1, NOW), RECORD, Commit("a", "", (), "", pushed))
+    return interpret(
+        CommentCommand(*parse_command(text), "ada", 9, 1, NOW), RECORD, HostedCommit("a", "", (), "", pushed)
+    )
 
 
 @pytest.mark.parametrize(

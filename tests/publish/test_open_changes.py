@@ -1,7 +1,7 @@
 from ndx.adapters.github.api import GitHubApi
 from ndx.adapters.github.retry import Retry
 from ndx.publish import open_changes
-from ndx.publish.target import Target
+from ndx.publish.target import PublishingTarget
 from tests.support.github.api import NAME, TOKEN
 from tests.support.github.stage import BRANCH, staged
 from tests.support.repository import git
@@ -9,7 +9,8 @@ from tests.support.repository import git
 
 def read(stage, folder="."):
     forge, warnings = GitHubApi(stage.github.api_url, NAME, TOKEN, Retry()), []
-    return open_changes.read_open_changes(forge, Target(BRANCH, "main", folder, ""), warnings.append), warnings
+    target = PublishingTarget(BRANCH, "main", folder, "")
+    return open_changes.read_open_changes(forge, target, warnings.append), warnings
 
 
 def test_hundreds_of_open_pull_requests_cost_a_bounded_number_of_calls(tmp_path):

@@ -204,7 +204,7 @@ def test_a_blocked_task_is_tried_again_in_the_same_run_once_it_has_changed():
     assert [(task.status, task.reason) for task in state.backlog.queue] == [("pending", "")]
 
 
-def test_a_reduced_tangle_carries_on_with_its_id_and_edits():
+def test_a_reduced_cycle_carries_on_with_its_id_and_edits():
     state = next_run(State().recommend([RING]), priority="low", notes={"owner": "billing"}).recommend([RING])
     [before], rest = state.backlog.queue, tangle("shop/c.py", "shop/d.py")
     state = state.reduce(before, [rest]).acknowledge_completed([rest], SIGNED)
@@ -221,12 +221,12 @@ def test_the_fixed_part_of_a_group_is_acknowledged_in_a_later_run():
     assert [task.title for task in state.backlog.queue] == ["Delete the unused x from shop/a.py"]
 
 
-def test_both_pieces_of_a_deferred_tangle_stay_deferred():
+def test_both_pieces_of_a_deferred_cycle_stay_deferred():
     pieces = [tangle("shop/a.py", "shop/b.py"), tangle("shop/c.py", "shop/d.py")]
     assert statuses(next_run(State().recommend([RING]), status="deferred").recommend(pieces)) == ["deferred"] * 2
 
 
-def test_a_large_tangle_is_abridged_and_still_recognized():
+def test_a_large_cycle_is_abridged_and_still_recognized():
     files = [f"shop/m{number:03}.py" for number in range(500)]
     state = next_run(State().recommend([tangle(*files)]), status="deferred")
     assert len(state.backlog.tasks[0].findings[0].files) < 10
@@ -240,7 +240,7 @@ def test_a_persons_status_follows_a_renamed_folder(status):
     assert (task.status, task.title) == (status, "Delete the unused x from shop/new/a.py")
 
 
-def test_another_tangle_through_one_of_the_files_is_a_new_task():
+def test_another_cycle_through_one_of_the_files_is_a_new_task():
     state = next_run(State().recommend([RING]), status="deferred").recommend(
         [tangle("shop/a.py", "shop/z.py")], RING.files
     )

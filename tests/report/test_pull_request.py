@@ -7,15 +7,15 @@ from markdown_it import MarkdownIt
 from ndx.model.backlog import Suppression
 from ndx.model.findings import Location
 from ndx.model.patch import Patch
-from ndx.model.results import Rejection, Usage
+from ndx.model.results import ModelUsage, Rejection
 from ndx.report.commit_message import commit_message
 from ndx.report.footer import footer
-from ndx.report.links import Links
+from ndx.report.links import WebLinks
 from ndx.report.pull_request import BODY_LIMIT, pull_request
 from ndx.report.run_evidence import evidence_sentence
 from tests.support.results import LOOP, cycle, finding, result, task
 
-LINKS = Links("https://github.example/acme/shop", "b" * 40, "services/api")
+LINKS = WebLinks("https://github.example/acme/shop", "b" * 40, "services/api")
 
 
 def test_one_fix_lends_its_title_and_several_are_counted():
@@ -25,7 +25,7 @@ def test_one_fix_lends_its_title_and_several_are_counted():
     assert title == "services/api: Break 1 import cycle and remove 2 unused definitions"
 
 
-def test_a_tangle_that_took_two_cycles_counts_once():
+def test_an_import_cycle_that_took_two_cycles_counts_once():
     rest = finding(hash="f" * 12)
     first, second = cycle(1, outcome="reduced", remaining=(rest,)), cycle(2, findings=(rest,))
     assert pull_request(result(first, second)).title == "Break 1 import cycle"
@@ -71,8 +71,8 @@ def test_a_run_without_checks_says_so_first():
 
 
 def test_a_models_work_is_named_with_its_cost():
-    written = cycle(2, fixer="agent", usage=Usage("openai:small", 1200, 300))
-    body = pull_request(result(cycle(), written, usage=Usage("openai:small", 5000, 700))).body
+    written = cycle(2, fixer="agent", usage=ModelUsage("openai:small", 1200, 300))
+    body = pull_request(result(cycle(), written, usage=ModelUsage("openai:small", 5000, 700))).body
     assert "**A model wrote cycle 2.**" in body
     assert "5,000 input and 700 output tokens" in body
     assert "(`openai:small`, 1,200 input and 300 output tokens)" in body.split("## Cycle 2")[1]

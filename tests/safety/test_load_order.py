@@ -64,14 +64,14 @@ def test_a_loader_that_takes_a_name_from_a_package_does_not_list_it():
     assert refusal_of(code, patch) is None
 
 
-@pytest.mark.parametrize(("face", "refused"), [("", True), ("from . import _hooks\n", False)])
-def test_a_private_module_of_a_library_is_loaded_only_by_way_of_a_public_one(face, refused):
+@pytest.mark.parametrize(("init", "refused"), [("", True), ("from . import _hooks\n", False)])
+def test_a_private_module_of_a_library_is_loaded_only_by_way_of_a_public_one(init, refused):
     files = {
         "shop/__init__.py": "",
         "shop/_table.py": "ROWS = []\n",
         "shop/_hooks.py": "from ._table import ROWS\nROWS.append(1)\n",
         "shop/_inner.py": "from . import _hooks\n",
-        "shop/cart.py": f"{face}from . import _inner\n",
+        "shop/cart.py": f"{init}from . import _inner\n",
     }
     code, patch = codebase(files, kind="library"), Patch({"shop/_inner.py": b""})
     assert bool(refusal_of(code, patch)) == refused

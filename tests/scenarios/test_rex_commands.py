@@ -31,11 +31,11 @@ def findings_file(root, *texts):
 def game(*zones):
     """The engine's loop imports one file of each zone, against three imports the other way."""
     files = {f"game_engine/{name}.py": "" for name in ("__init__", "clock", "physics", "sound")}
-    files["game_engine/loop.py"] = "".join(f"import {zone}.{face}\n" for zone, face in zones)
-    for zone, face in zones:
-        files |= {f"{zone}/__init__.py": "", f"{zone}/{face}.py": ""}
+    files["game_engine/loop.py"] = "".join(f"import {zone}.{init}\n" for zone, init in zones)
+    for zone, init in zones:
+        files |= {f"{zone}/__init__.py": "", f"{zone}/{init}.py": ""}
         for name, used in (("map", "clock"), ("menu", "physics"), ("panel", "sound")):
-            files[f"{zone}/{name}.py"] = f"import game_engine.{used}\nimport {zone}.{face}\n"
+            files[f"{zone}/{name}.py"] = f"import game_engine.{used}\nimport {zone}.{init}\n"
     return files
 
 

@@ -7,7 +7,7 @@ import yaml
 from ndx.execute.agent.brief import explained
 from ndx.model.errors import NdxError
 from ndx.model.patch import Refusal
-from ndx.model.results import Usage
+from ndx.model.results import ModelUsage
 from ndx.wiring.options import Declined
 from ndx.wiring.scanning import scan_directory
 from tests.support.healing import BAD_FIX, HEALED, SHOP, UNITTEST, Scripted, fixing_both, good_fix, heal_with, patch_of
@@ -81,7 +81,7 @@ def test_a_declined_task_is_asked_about_again_once_its_files_have_changed(shop):
     assert fixer.asked == [UNITS, PRICES, UNITS]
 
 
-def test_a_tangle_that_only_shrinks_is_committed_and_stays_open(shop):
+def test_a_cycle_that_only_shrinks_is_committed_and_stays_open(shop):
     commit(shop, {"shop/orders.py": "import shop.stock\n" + SHOP["shop/orders.py"]})
     commit(shop, {"shop/stock.py": "import shop.orders\n" + SHOP["shop/stock.py"]})
     result = heal_with(shop, Scripted({PRICES: [good_fix()]}), cycles=1)
@@ -143,7 +143,7 @@ def test_the_deadline_keeps_the_finished_cycles(shop, monkeypatch):
 
     result = heal_with(shop, fixing_both(), progress=progress, deadline=clock() + 3600)
     assert (len(result.cycles), result.stopped) == (1, "The time budget is spent.")
-    assert (result.after.tangles, git(shop, "status", "--porcelain")) == (1, "")
+    assert (result.after.import_cycles, git(shop, "status", "--porcelain")) == (1, "")
 
 
 def test_a_declined_finding_is_suppressed_and_goes_into_the_first_commit(shop):
@@ -168,8 +168,8 @@ def test_a_set_up_problem_after_a_finished_cycle_ends_the_run_and_keeps_the_cycl
 
 
 class Paid(Scripted):
-    usage = Usage("a-model", 30, 3)
-    task_usage = Usage("a-model", 10, 1)
+    usage = ModelUsage("a-model", 30, 3)
+    task_usage = ModelUsage("a-model", 10, 1)
     misconfigured = None
 
 

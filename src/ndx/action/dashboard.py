@@ -14,14 +14,14 @@ from ndx.model.errors import NdxError
 from ndx.model.hosting import ForbiddenError
 from ndx.publish.board import with_result
 from ndx.publish.dashboard import DashboardIssue
-from ndx.publish.plan import Plan, Skip
+from ndx.publish.plan import PublishingPlan, Skip
 from ndx.publish.publisher import Outcome
-from ndx.publish.target import Target
+from ndx.publish.target import PublishingTarget
 from ndx.report.cycle_section import cycle_title
 
 
 class Dashboard:
-    def __init__(self, job: Job, target: Target) -> None:
+    def __init__(self, job: Job, target: PublishingTarget) -> None:
         self._job = job
         # Not the address of this run, or the same failure would change the issue every time.
         workflow = quote(basename(job.env.get("GITHUB_WORKFLOW_REF", "").partition("@")[0]))
@@ -40,7 +40,7 @@ class Dashboard:
     def text(self) -> str:
         return self._issue.text
 
-    def show(self, outcome: Outcome, plan: Plan | Skip) -> None:
+    def show(self, outcome: Outcome, plan: PublishingPlan | Skip) -> None:
         board = replace(self._issue.board, failure="", pause="")
         standing = plan.history.standing(board.instructions)
         pull = outcome.pull or plan.history.open

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from ndx.model.errors import NdxError
 from ndx.model.hosting import IssueEdit
-from ndx.publish.commands import Command, parse_command
+from ndx.publish.commands import CommentCommand, parse_command
 
 
 class _User(Struct, frozen=True):
@@ -63,7 +63,7 @@ class Event(Struct, frozen=True):
         return IssueEdit(self.issue.number, self.issue.state == "open", self.issue_body, self.sender.login)
 
     @property
-    def command(self) -> Command | None:
+    def command(self) -> CommentCommand | None:
         """A new `/ndx` comment on a pull request. An edit does not count: others than its author can make one."""
         issue, comment = self.issue, self.comment
         if self.action not in (None, "created") or not issue or issue.pull_request is None:
@@ -71,7 +71,7 @@ class Event(Struct, frozen=True):
         if not comment or not comment.user or not (parsed := parse_command(comment.body or "")):
             return None
         written = comment.created_at.astimezone(UTC) if comment.created_at else None
-        return Command(*parsed, comment.user.login, issue.number, comment.id, written)
+        return CommentCommand(*parsed, comment.user.login, issue.number, comment.id, written)
 
 
 def read_event(env: Mapping[str, str]) -> Event:

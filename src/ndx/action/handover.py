@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ndx.action.job import OUTPUT_FOLDER, Job
 from ndx.model.errors import NdxError
-from ndx.publish.plan import Plan
+from ndx.publish.plan import PublishingPlan
 from ndx.publish.proposal import LARGEST, Proposal, decode_proposal, encode_proposal
-from ndx.publish.target import Target
+from ndx.publish.target import PublishingTarget
 
 PROPOSAL = "proposal.json"
 FAILURE = "failure.txt"
@@ -38,7 +38,7 @@ def kept_on_failure(job: Job, proposal: Proposal) -> Iterator[None]:
         raise
 
 
-def take_proposal(job: Job, _: Plan, target: Target, base_sha: str) -> Proposal | None:
+def take_proposal(job: Job, _: PublishingPlan, target: PublishingTarget, base_sha: str) -> Proposal | None:
     """None if `prepare` was skipped."""
     file, failure = (job.workspace.root / _path(job, name) for name in (PROPOSAL, FAILURE))
     if failure.is_file():

@@ -7,18 +7,18 @@ from ndx.action.dashboard import Dashboard
 from ndx.action.handover import kept_on_failure, leave_failure, leave_proposal, take_proposal
 from ndx.action.job import Job
 from ndx.action.preparing import prepare
-from ndx.adapters.git.shared_defeats import push_defeats
+from ndx.adapters.git.shared_attempts import push_failed_attempts
 from ndx.model.errors import NdxError
 from ndx.model.hosting import StaleWorkflowsError
-from ndx.publish.commands import Command
+from ndx.publish.commands import CommentCommand
 from ndx.publish.dashboard import dashboard_branch
-from ndx.publish.history import History, read_history
-from ndx.publish.plan import Plan, Skip, plan_command, plan_run
+from ndx.publish.history import PullRequestHistory, read_history
+from ndx.publish.plan import PublishingPlan, Skip, plan_command, plan_run
 from ndx.publish.proposal import Proposal, require_in_bounds
 from ndx.publish.publisher import Outcome, Publisher, no_fix
 from ndx.publish.restoring import restorations
 from ndx.report.dashboard import ticked_keys
-from ndx.report.links import Links
+from ndx.report.links import WebLinks
 
 
 def run_healing(job: Job) -> None:
@@ -34,7 +34,7 @@ def run_healing(job: Job) -> None:
         _Healing(job, _base(job), None).run()
 
 
-def _obey(job: Job, command: Command | None) -> None:
+def _obey(job: Job, command: CommentCommand | None) -> None:
     if command is None:
         return _skip(job, "The comment is no `/ndx` command on a pull request.")
     pull = job.forge.pull_request(command.pull)
@@ -62,7 +62,7 @@ def _skip(job: Job, reason: str) -> None:
 
 
 class _Healing:
-    def __init__(self, job: Job, base: str, command: Command | None) -> None:
+    def __init__(self, job: Job, base: str, command: CommentCommand | None) -> None:
         self._job = job
         self._command = command
         self._target = job.target(base)
@@ -91,7 +91,7 @@ class _Healing:
 
     def _attempt(self, base_sha: str) -> Outcome:
         plan = self._plan(self._history(base_sha))
-        if isinstance(plan, Plan):
+        if isinstance(plan, PublishingPlan):
             outcome = self._follow(plan, base_sha)
         else:
             outcome = Outcome("skipped", plan.reason)
@@ -100,11 +100,11 @@ class _Healing:
         self._dashboard.show(outcome, plan)
         return outcome
 
-    def _plan(self, history: History) -> Plan | Skip:
+    def _plan(self, history: PullRequestHistory) -> PublishingPlan | Skip:
         job, command, answers = self._job, self._command, self._dashboard.instructions
         if command and command.verb != "restore":
             plan = plan_command(history, self._target, command, job.mirror, answers)
-            if isinstance(plan, Plan) and job.writes:
+            if isinstance(plan, PublishingPlan) and job.writes:
                 self._publisher.accept(command, plan)
             return plan
         if command:
@@ -115,7 +115,7 @@ class _Healing:
             answers += restored
         return plan_run(history, self._target, job.inputs.cycles, job.event_name != "workflow_dispatch", answers)
 
-    def _follow(self, plan: Plan, base_sha: str) -> Outcome:
+    def _follow(self, plan: PublishingPlan, base_sha: str) -> Outcome:
         job = self._job
         is_routine = job.event_name == "schedule" and not plan.has_new_instructions
         if is_routine and plan.history.has_current_model_work(base_sha):
@@ -128,18 +128,18 @@ class _Healing:
         if not job.writes:
             return _unpublished(job, proposal)
         with kept_on_failure(job, proposal):
-            if proposal.defeats is not None:
+            if proposal.failed_attempts is not None:
                 with self._publisher.optional():
-                    push_defeats(job.mirror, job.inputs.path, proposal.defeats)
+                    push_failed_attempts(job.mirror, job.inputs.path, proposal.failed_attempts)
             return self._publisher.publish(self._refreshed(plan, base_sha), proposal)
 
-    def _refreshed(self, plan: Plan, base_sha: str) -> Plan:
+    def _refreshed(self, plan: PublishingPlan, base_sha: str) -> PublishingPlan:
         """The pull request may have been closed or merged meanwhile. The lease stays on the tip that we saw."""
         now = self._history(base_sha)
         overtaken = now.open is None and bool(plan.history.open)
         return replace(plan, history=replace(now, tip=plan.history.tip), overtaken=overtaken)
 
-    def _history(self, base_sha: str) -> History:
+    def _history(self, base_sha: str) -> PullRequestHistory:
         return read_history(self._job.forge, self._job.mirror, self._target.branch, base_sha)
 
     def _base_tip(self) -> str:
@@ -153,7 +153,7 @@ def _unpublished(job: Job, proposal: Proposal) -> Outcome:
     if job.inputs.mode == "prepare":
         leave_proposal(job, proposal)
     healed = replace(proposal.result, cycles=tuple(replace(cycle, commit="") for cycle in proposal.result.cycles))
-    links = Links(job.repository_url, proposal.base_sha, job.inputs.path)
+    links = WebLinks(job.repository_url, proposal.base_sha, job.inputs.path)
     if not healed.cycles:
         return no_fix(healed)
     if job.inputs.dry_run:

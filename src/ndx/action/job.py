@@ -20,7 +20,7 @@ from ndx.adapters.github.retry import Retry
 from ndx.model.errors import NdxError
 from ndx.model.hosting import Forge, Tracker
 from ndx.model.shell import Account
-from ndx.publish.target import Target, branch_for
+from ndx.publish.target import PublishingTarget, branch_for
 from ndx.wiring.options import DEFAULT_BRANCH
 
 OUTPUT_FOLDER = "ndx-output"
@@ -66,10 +66,10 @@ class Job:
         """Whether this run may change anything on GitHub."""
         return self.inputs.mode != "prepare" and not self.inputs.dry_run
 
-    def target(self, base: str) -> Target:
+    def target(self, base: str) -> PublishingTarget:
         inputs = self.inputs
         wishes = inputs.labels, inputs.reviewers, inputs.draft, inputs.sign_commits
-        return Target(self.branch, base, inputs.path, self.repository_url, *wishes)
+        return PublishingTarget(self.branch, base, inputs.path, self.repository_url, *wishes)
 
     @cached_property
     def forge(self) -> Forge:

@@ -29,7 +29,7 @@ class Order(Struct, frozen=True):
     agent_env: dict[str, str]  # not in the worker's environment, which its commands could read
 
 
-class Reply(Struct, frozen=True):
+class WorkerReply(Struct, frozen=True):
     proposal: bytes = b""
     map: bytes = b""  # HTML
     error: tuple[str, str] | None = None  # the cause and the remedy

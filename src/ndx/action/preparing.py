@@ -14,9 +14,9 @@ from ndx.action.agent_key import agent_key
 from ndx.action.concealing import concealed_proposal, require_no_secret
 from ndx.action.environment import JobEnvironment, divide
 from ndx.action.job import MAP, Job
-from ndx.action.order import Order, Reply
+from ndx.action.order import Order, WorkerReply
 from ndx.action.workflows import Workflows
-from ndx.adapters.git.shared_defeats import fetch_defeats
+from ndx.adapters.git.shared_attempts import fetch_failed_attempts
 from ndx.adapters.git.workspace import hand_over
 from ndx.adapters.process.child import call_module
 from ndx.adapters.state.config_file import read_config
@@ -25,9 +25,9 @@ from ndx.model.errors import NdxError
 from ndx.model.restrictions import Restrictions
 from ndx.model.secrets import Secrets, passwords_in
 from ndx.publish.open_changes import read_open_changes
-from ndx.publish.plan import Plan
+from ndx.publish.plan import PublishingPlan
 from ndx.publish.proposal import Proposal
-from ndx.publish.target import Target
+from ndx.publish.target import PublishingTarget
 from ndx.publish.wire import pack, unpack
 from ndx.report.markdown import block
 
@@ -37,14 +37,14 @@ _OF_THE_HOST = re.compile(
 )
 
 
-def prepare(job: Job, plan: Plan, target: Target, base_sha: str) -> Proposal:
+def prepare(job: Job, plan: PublishingPlan, target: PublishingTarget, base_sha: str) -> Proposal:
     home = Path(mkdtemp(dir=job.scratch))
     with _checkout(job, home, base_sha) as checkout:
         config, workflows = _config(checkout, job.inputs.path), Workflows(job.workflow_files(base_sha))
         env = _environment(job, config, workflows)
         key = agent_key(job, config.agent, env.agent, workflows, base_sha)
         secrets = env.secrets.including(*job.tokens)
-        fetch_defeats(job.mirror, checkout)
+        fetch_failed_attempts(job.mirror, checkout)
         (home / "tools").mkdir()
         if job.account:
             job.scratch.chmod(0o711)
@@ -92,7 +92,13 @@ def _environment(job: Job, config: Config, workflows: Workflows) -> JobEnvironme
 
 
 def _order(
-    job: Job, plan: Plan, target: Target, base_sha: str, checkout: Path, tools: Path, env: JobEnvironment
+    job: Job,
+    plan: PublishingPlan,
+    target: PublishingTarget,
+    base_sha: str,
+    checkout: Path,
+    tools: Path,
+    env: JobEnvironment,
 ) -> Order:
     inputs = job.inputs
     return Order(
@@ -121,14 +127,14 @@ def _order(
     )
 
 
-def _call_worker(job: Job, order: Order, home: Path, env: Mapping[str, str], secrets: Secrets) -> Reply:
+def _call_worker(job: Job, order: Order, home: Path, env: Mapping[str, str], secrets: Secrets) -> WorkerReply:
     status, answer = call_module(
         "ndx.action.worker", pack(order), home, env, lambda line: job.runner.log(secrets.conceal(line))
     )
     if status:
         remedy = "If it was killed, the runner may lack memory. Otherwise this is a bug in ndx: please report the log."
         raise NdxError(f"The process that makes the fixes ended with status {status}.", remedy)
-    return unpack(answer, Reply)
+    return unpack(answer, WorkerReply)
 
 
 def _localized(job: Job, env: Mapping[str, str], checkout: Path, home: Path) -> dict[str, str]:

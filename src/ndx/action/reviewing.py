@@ -15,7 +15,7 @@ from ndx.publish.comments import keep_up_to_date
 from ndx.publish.history import trusted_record
 from ndx.publish.record import Record
 from ndx.publish.target import branch_for
-from ndx.report.links import Links
+from ndx.report.links import WebLinks
 from ndx.report.review import headline, review_comment, review_document
 from ndx.wiring.reviewing import review_change
 
@@ -31,7 +31,7 @@ def run_review(job: Job) -> bool:
             raise NdxError(f"There is no folder `{folder}`.", "Set the `path` input to the project's folder.")
         (new / folder).mkdir(parents=True, exist_ok=True)  # the change may delete the project
         review = review_change(old / folder, new / folder, _record(job, pull), new_is_temporary=True)
-    text = review_comment(review, Links(job.repository_url, base, folder), head)
+    text = review_comment(review, WebLinks(job.repository_url, base, folder), head)
     report = job.write_output(REPORT, json.dumps(review_document(review), indent=2).encode() + b"\n")
     job.runner.set_outputs({"result": "reviewed", "pull-request-number": pull.number or "", "report": report})
     job.runner.summarize(text)

@@ -10,14 +10,14 @@ from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 
-from ndx.action.order import Order, Reply
+from ndx.action.order import Order, WorkerReply
 from ndx.action.setup.installer import plan_setup, run_setup
 from ndx.adapters.git.mirror import BOT
 from ndx.adapters.git.revisions import read_changes
 from ndx.adapters.git.workspace import undo_tracked_changes
 from ndx.adapters.process.child import become
 from ndx.adapters.state.config_file import read_config
-from ndx.adapters.state.defeats import GitDefeats
+from ndx.adapters.state.failed_attempts import GitFailedAttempts
 from ndx.execute.fixers.catalog import codemods
 from ndx.model.backlog import Task
 from ndx.model.errors import NdxError
@@ -41,22 +41,22 @@ def main() -> None:
         with redirect_stdout(sys.stderr):
             reply = _work(order)
     except NdxError as error:
-        reply = Reply(error=(error.cause, error.remedy))
+        reply = WorkerReply(error=(error.cause, error.remedy))
     except OSError as error:
-        reply = Reply(error=(f"{error}.", "Check the runner's free space and the permissions, then run again."))
+        reply = WorkerReply(error=(f"{error}.", "Check the runner's free space and the permissions, then run again."))
     except KeyboardInterrupt:
         sys.exit(130)
     sys.stdout.buffer.write(pack(reply))
 
 
-def _work(order: Order) -> Reply:
+def _work(order: Order) -> WorkerReply:
     checkout = Path(order.checkout)
     directory = (checkout / order.folder).resolve()
-    defeats = GitDefeats(directory, True, _progress).read()
+    failed_attempts = GitFailedAttempts(directory, True, _progress).read()
     healed = _heal(order, directory) if order.cycles else None
     scan = scan_directory(directory)
     result = healed or HealResult("", "no cycle is left", scan.figures, scan.figures)
-    later_defeats = GitDefeats(directory, True, _progress).read()
+    later_failed_attempts = GitFailedAttempts(directory, True, _progress).read()
     proposal = Proposal(
         base_sha=order.base_sha,
         folder=order.folder,
@@ -64,10 +64,10 @@ def _work(order: Order) -> Reply:
         commits=tuple(read_changes(checkout, cycle.commit) for cycle in result.cycles),
         unresolved=frozenset(each.hash for each in scan.findings) - {each.finding.hash for each in result.suppressed},
         followed=tuple(each.key for each in order.instructions),
-        defeats=None if later_defeats == defeats else dict(later_defeats),
+        failed_attempts=None if later_failed_attempts == failed_attempts else dict(later_failed_attempts),
     )
     page = planned_map(scan, recommended(directory, scan), as_argument(Path(order.folder)), 0, _progress)
-    return Reply(encode_proposal(proposal), page.encode())
+    return WorkerReply(encode_proposal(proposal), page.encode())
 
 
 def _heal(order: Order, directory: Path) -> HealResult:

@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from itertools import accumulate
 
-import rustworkx
-
+from ndx.analyze.graph import reachable
 from ndx.languages.codebase import Codebase
 from ndx.languages.interface import Edge
 from ndx.model.paths import folder_of
@@ -87,13 +86,13 @@ def _sifted(order: list[str], pulls: _Pulls) -> list[str]:
 
 def _needed(arcs: list[Pair], costs: Mapping[Pair, int]) -> list[Pair]:
     """Puts back each that closes no loop, the costliest first."""
-    graph: rustworkx.PyDiGraph[str, None] = rustworkx.PyDiGraph()
-    nodes = {node: graph.add_node(node) for node in sorted({node for pair in costs for node in pair})}
-    graph.add_edges_from_no_data([(nodes[source], nodes[target]) for source, target in costs.keys() - set(arcs)])
+    graph: dict[str, set[str]] = defaultdict(set)
+    for source, target in costs.keys() - set(arcs):
+        graph[source].add(target)
     needed = []
     for source, target in sorted(arcs, key=lambda pair: (-costs[pair], pair)):
-        if rustworkx.has_path(graph, nodes[target], nodes[source]):
+        if source in reachable(graph, [target]):
             needed.append((source, target))
         else:
-            graph.add_edge(nodes[source], nodes[target], None)
+            graph[source].add(target)
     return needed

@@ -3,22 +3,47 @@
 from collections import deque
 from collections.abc import Collection, Iterable, Mapping
 
-import rustworkx
-
 Graph = Mapping[str, Collection[str]]
 
 _LONG_LOOP = 20
 
 
-def tangles(graph: Graph) -> list[tuple[str, ...]]:
-    """Groups of two or more nodes that all reach each other, each sorted; the largest first."""
-    nodes = list(graph)
-    index = {node: number for number, node in enumerate(nodes)}
-    digraph: rustworkx.PyDiGraph[str, None] = rustworkx.PyDiGraph()
-    digraph.add_nodes_from(nodes)
-    digraph.add_edges_from_no_data([(index[a], index[b]) for a in nodes for b in graph[a] if b in index])
-    groups = (group for group in rustworkx.strongly_connected_components(digraph) if len(group) > 1)
-    return sorted((tuple(sorted(nodes[n] for n in group)) for group in groups), key=lambda g: (-len(g), g))
+def cyclic_components(graph: Graph) -> list[tuple[str, ...]]:
+    """The strongly connected components of two or more nodes, each sorted; the largest first.
+
+    Kosaraju's algorithm. networkx has it too, but importing that would add a quarter of a second to every scan.
+    """
+    importers: dict[str, list[str]] = {node: [] for node in graph}
+    for node, targets in graph.items():
+        for target in targets:
+            if target in importers:
+                importers[target].append(node)
+    groups = []
+    for start in reversed(_postorder(graph)):
+        group = {start: importers.pop(start)} if start in importers else {}
+        todo = list(group)
+        for node in todo:
+            for source in group[node]:
+                if source in importers:
+                    group[source] = importers.pop(source)
+                    todo.append(source)
+        if len(group) > 1:
+            groups.append(tuple(sorted(group)))
+    return sorted(groups, key=lambda group: (-len(group), group))
+
+
+def _postorder(graph: Graph) -> list[str]:
+    order, unseen = [], set(graph)
+    stack = [("", iter(graph))]
+    while stack:
+        for node in stack[-1][1]:
+            if node in unseen:
+                unseen.remove(node)
+                stack.append((node, iter(graph[node])))
+                break
+        else:
+            order.append(stack.pop()[0])
+    return order[:-1]
 
 
 def reachable(graph: Graph, starts: Iterable[str]) -> set[str]:
@@ -32,9 +57,9 @@ def reachable(graph: Graph, starts: Iterable[str]) -> set[str]:
     return seen
 
 
-def shortest_loop(graph: Graph, tangle: Collection[str]) -> tuple[str, ...]:
+def shortest_loop(graph: Graph, component: Collection[str]) -> tuple[str, ...]:
     """The nodes of a shortest loop, in order; among equals, the one that starts first in the alphabet."""
-    members = set(tangle)
+    members = set(component)
     best: tuple[str, ...] = ()
     for start in sorted(members):
         if start not in members:
@@ -44,7 +69,7 @@ def shortest_loop(graph: Graph, tangle: Collection[str]) -> tuple[str, ...]:
             break
         members.remove(start)
         if len(best) > _LONG_LOOP:  # searches are slow then, and one node less may leave nothing to search
-            members = {node for group in tangles({node: graph[node] for node in members}) for node in group}
+            members = {node for group in cyclic_components({node: graph[node] for node in members}) for node in group}
     return best
 
 

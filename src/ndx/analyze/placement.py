@@ -51,7 +51,7 @@ class Placement:
         if imported[area_of[path]] or imported[other] <= imported.total() / 2:
             return False
         beside = (each for each in self._paths if folder_of(each) == folder_of(path) and each != path)
-        neighbours = [each for each in beside if not self._code.survey(each).is_face(each)]
+        neighbours = [each for each in beside if not self._code.survey(each).is_index_file(each)]
         shared = sum(any(area_of[importer] == other for importer in self._importers[each]) for each in neighbours)
         return bool(neighbours) and shared <= len(neighbours) / 2
 
@@ -61,7 +61,7 @@ class Placement:
         if facts.locates_itself or facts.ambient or code.role(path) != "source" or path in index_of(code).entry_points:
             return False
         is_gathered = is_foundation(folder) or _BY_KIND.fullmatch(name_of(folder))
-        return not (is_gathered or survey.is_face(path))
+        return not (is_gathered or survey.is_index_file(path))
 
     def _has_room(self, path: str, folder: str, importer: str) -> bool:
         """Whether the folder is in the same workspace, and has nothing of that name in any case or with any ending."""

@@ -41,10 +41,10 @@ class Scan:
 
     @property
     def figures(self) -> Figures:
-        tangles = [finding for finding in self.findings if finding.rule == "import-cycle"]
+        cycles = [finding for finding in self.findings if finding.rule == "import-cycle"]
         return Figures(
             files=len(self.code.facts),
             actionable_findings=sum(finding.actionable for finding in self.findings),
-            tangles=len(tangles),
-            files_in_cycles=sum(len(tangle.files) for tangle in tangles),
+            import_cycles=len(cycles),
+            files_in_cycles=sum(len(cycle.files) for cycle in cycles),
         )

@@ -14,7 +14,7 @@ _EXAMPLES = """\b
 Examples:
   ndx self-heal 3 --dry-run
   ndx self-heal 5 services/api --check "pytest -q"
-  ndx self-heal 10 --rule import-cycle --branch untangle
+  ndx self-heal 10 --rule import-cycle --branch fewer-cycles
 """
 
 

@@ -9,7 +9,7 @@ from ndx.execute.fixers.interface import Assignment, Fixer
 from ndx.model.errors import NdxError, OutOfTimeError
 from ndx.model.patch import Patch, Refusal
 from ndx.model.progress import Progress
-from ndx.model.results import Usage
+from ndx.model.results import ModelUsage
 
 
 @runtime_checkable
@@ -17,11 +17,11 @@ class AgentFixer(Fixer, Protocol):
     """A fixer that writes code freely, and at a cost. It is asked only where the project has checks that work."""
 
     @property
-    def usage(self) -> Usage | None:
+    def usage(self) -> ModelUsage | None:
         """Of the whole run."""
 
     @property
-    def task_usage(self) -> Usage:
+    def task_usage(self) -> ModelUsage:
         """Of its latest task."""
 
     @property

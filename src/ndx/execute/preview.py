@@ -10,7 +10,7 @@ from ndx.execute.fixers.interface import Assignment, Fixer
 from ndx.execute.gate.examiner import Examiner
 from ndx.model.findings import Finding
 from ndx.model.patch import Refusal
-from ndx.model.preview import Plan, Preview
+from ndx.model.preview import PlannedFix, Preview
 from ndx.model.progress import Progress
 
 
@@ -34,6 +34,6 @@ def preview(scan: Scan, findings: tuple[Finding, ...], fixers: Sequence[Fixer], 
                 snapshot = scan.code.snapshot
                 patch = replace(without_idle_files(snapshot, proposal), technique=proposal.technique or fixer.name)
                 diff, size = unified(snapshot, patch), changed_lines(snapshot, patch)
-                return Preview(Plan(patch, diff, size, verdict.gone, verdict.smaller, verdict.shrunk_to))
+                return Preview(PlannedFix(patch, diff, size, verdict.gone, verdict.smaller, verdict.shrunk_to))
         refusals = refusals or [Refusal("No codemod found a change to make.")]
     return Preview(None, tuple(dict.fromkeys(refusal.reason for refusal in refusals)))

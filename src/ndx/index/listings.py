@@ -17,7 +17,7 @@ _COMPILED_FROM = {".js": (".ts", ".tsx", ".jsx"), ".mjs": (".mts", ".ts"), ".cjs
 def phrases_naming(code: Codebase, path: str) -> Iterator[tuple[str, str]]:
     """Each after its file."""
     outside, survey = OutsideFiles.of(code), code.survey(path)
-    word = name_of(folder_of(path)) if survey.is_face(path) and folder_of(path) else stem(path)
+    word = name_of(folder_of(path)) if survey.is_index_file(path) and folder_of(path) else stem(path)
     spellings = survey.spellings(path)
     for holder, phrase in outside.with_word(word):
         if phrase.strip(".") in spellings or _is_path_of(path, holder, phrase.rstrip(".")):

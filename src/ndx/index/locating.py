@@ -54,7 +54,7 @@ class FileRows:
         facts, binding = self._facts, edge.via
         if facts.exports is not None:
             return binding.reexported or any(inner == binding.local != "" for _, inner in facts.exports)
-        is_offered = self._code.survey(self._path).is_face(self._path) and binding.kind != "lazy"
+        is_offered = self._code.survey(self._path).is_index_file(self._path) and binding.kind != "lazy"
         return binding.reexported or binding.local in facts.listed or is_offered
 
     def _code_rows(self) -> Iterator[Row]:

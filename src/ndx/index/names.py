@@ -27,7 +27,7 @@ class TopLevelNames:
     def __init__(self, code: Codebase, path: str) -> None:
         self.contents = contents = FileContents.of(code, path)
         self.defined, self.exports, self.imports = contents.defined, contents.exports, contents.imports
-        self.is_package = code.survey(path).is_face(path)
+        self.is_package = code.survey(path).is_index_file(path)
         self.stars: list[Edge] = []
         self.edges: dict[Import, list[Edge]] = {}
         for edge in code.imports(path):

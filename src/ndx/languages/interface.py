@@ -101,7 +101,7 @@ class Survey(ABC):
         """What a library's users may import from this file, re-exports included."""
 
     @abstractmethod
-    def is_face(self, path: str) -> bool:
+    def is_index_file(self, path: str) -> bool:
         """Whether the file stands for its folder: `__init__.py`, `index.ts`."""
 
     @abstractmethod

@@ -4,7 +4,7 @@ from functools import cache
 
 from ndx.languages.codebase import Codebase
 from ndx.model.facts import Import
-from ndx.model.lowered import Step, Unlisted
+from ndx.model.lowered import LoadStep, Unlisted
 
 
 def is_python(path: str) -> bool:
@@ -18,10 +18,10 @@ def is_es_import(code: Codebase, path: str, binding: Import) -> bool:
     )
 
 
-def steps_of(code: Codebase, path: str) -> tuple[Step, ...]:
+def steps_of(code: Codebase, path: str) -> tuple[LoadStep, ...]:
     facts = code.facts[path]
     if facts.error:
-        return (Step(1, facts.lines, tuple(each.name for each in facts.definitions), _UNREADABLE),)
+        return (LoadStep(1, facts.lines, tuple(each.name for each in facts.definitions), _UNREADABLE),)
     return _lowered(path, code.snapshot.read(path))
 
 
@@ -29,7 +29,7 @@ _UNREADABLE = Unlisted("does not parse")
 
 
 @cache  # a step is known by its identity
-def _lowered(path: str, source: bytes) -> tuple[Step, ...]:
+def _lowered(path: str, source: bytes) -> tuple[LoadStep, ...]:
     """Imports late, since most scans lower nothing."""
     try:
         if is_python(path):
@@ -40,4 +40,4 @@ def _lowered(path: str, source: bytes) -> tuple[Step, ...]:
 
         return lower_javascript(path, source)
     except RecursionError:
-        return (Step(1, source.count(b"\n") + 1, (), Unlisted("is nested too deeply")),)
+        return (LoadStep(1, source.count(b"\n") + 1, (), Unlisted("is nested too deeply")),)

@@ -65,15 +65,15 @@ class Model(Protocol):
 
 
 @dataclass(frozen=True)
-class Defeat:
+class FailedAttempt:
     """A task that an agent failed."""
 
     fingerprint: str  # of the agent, its budget and the task's code
     reason: str
 
 
-class Defeats(Protocol):
-    def read(self) -> Mapping[str, Defeat]:
+class FailedAttempts(Protocol):
+    def read(self) -> Mapping[str, FailedAttempt]:
         """By a key that stands for the task."""
 
-    def record(self, key: str, defeat: Defeat) -> None: ...
+    def record(self, key: str, failed: FailedAttempt) -> None: ...

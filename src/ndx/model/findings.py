@@ -31,7 +31,7 @@ class Finding:
     # What it is about, in terms that survive a renamed folder: file names without folders, and definition names.
     subjects: tuple[str, ...] = ()
     locations: tuple[Location, ...] = ()  # the evidence, the most telling first
-    size: int = 1  # how bad it is, comparable within a rule: files in a tangle, wrong-way imports, lines
+    size: int = 1  # how bad it is, comparable within a rule: files in a cycle, wrong-way imports, lines
     symbols: tuple[Symbol, ...] = ()  # the dead definition, the copies, the names along a seam
     links: tuple[tuple[str, str], ...] = ()  # importer and imported file: a shortest loop, the wrong-way imports
     destination: str = ""  # of a misplaced file
@@ -48,7 +48,7 @@ class Figures(NamedTuple):
 
     files: int
     actionable_findings: int
-    tangles: int
+    import_cycles: int
     files_in_cycles: int
 
 

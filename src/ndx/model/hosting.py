@@ -16,7 +16,7 @@ class FileChange:
 
 
 @dataclass(frozen=True)
-class Commit:
+class HostedCommit:
     sha: str
     tree: str
     parents: tuple[str, ...]
@@ -25,7 +25,7 @@ class Commit:
 
 
 @dataclass(frozen=True)
-class Account:
+class GitHubAccount:
     login: str
     is_bot: bool = False
 
@@ -35,7 +35,7 @@ class PullRequest:
     number: int
     url: str
     state: Literal["open", "closed", "merged"]
-    author: Account
+    author: GitHubAccount
     base: str
     head: str  # the branch; empty when it is in a fork
     head_sha: str
@@ -45,7 +45,7 @@ class PullRequest:
 @dataclass(frozen=True)
 class Comment:
     id: int
-    author: Account
+    author: GitHubAccount
     body: str
 
 
@@ -60,7 +60,7 @@ class FileDiff:
 class Issue:
     number: int
     is_open: bool
-    author: Account
+    author: GitHubAccount
     body: str
 
 
@@ -90,7 +90,7 @@ class Remote(Protocol):
     def fetch(self, branch: str, depth: int = 1) -> str:
         """The branch's tip, now at hand with `depth` commits; empty if there is no such branch."""
 
-    def commit(self, sha: str) -> Commit: ...
+    def commit(self, sha: str) -> HostedCommit: ...
 
     def changes(self, sha: str) -> tuple[FileChange, ...]: ...
 

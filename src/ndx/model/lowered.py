@@ -17,13 +17,13 @@ class Name:
 
 
 @dataclass(eq=False, slots=True)
-class Member:
+class MemberAccess:
     owner: "Form"
     name: str
 
 
 @dataclass(eq=False, slots=True)
-class Item:
+class ItemAccess:
     """What a subscript, a loop or unpacking takes out of something."""
 
     owner: "Form"
@@ -63,7 +63,7 @@ class Block:
 
 
 @dataclass(eq=False, slots=True)
-class Function:
+class FunctionForm:
     line: int  # 0 if it has no name of its own
     parameters: tuple[tuple[str, "Form | None"], ...]  # with their defaults; one that collects the rest starts with *
     body: Callable[[], Block]  # lowered only if it is called
@@ -97,12 +97,25 @@ class Unlisted:
     what: str  # goes after "it": "has a `with` statement"
 
 
-Form = Name | Member | Item | Operation | Collection | Call | Block | Function | Class | Assign | Marked | Unlisted
+Form = (
+    Name
+    | MemberAccess
+    | ItemAccess
+    | Operation
+    | Collection
+    | Call
+    | Block
+    | FunctionForm
+    | Class
+    | Assign
+    | Marked
+    | Unlisted
+)
 LITERAL = Operation()
 IMPORTED = "import "  # starts a name that stands for a module, by its specifier; alone, for the file's own
 
 
-class Step(NamedTuple):
+class LoadStep(NamedTuple):
     """A top-level statement, without the imports in it."""
 
     line: int

@@ -9,7 +9,7 @@ from ndx.model.patch import Patch
 
 
 @dataclass(frozen=True)
-class Plan:
+class PlannedFix:
     """A patch that has passed the part of the gate that runs no project code."""
 
     patch: Patch
@@ -22,7 +22,7 @@ class Plan:
 
 @dataclass(frozen=True)
 class Preview:
-    plan: Plan | None
+    plan: PlannedFix | None
     refusals: tuple[str, ...] = ()  # none, and no plan: no codemod handles the rule
 
 

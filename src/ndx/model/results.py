@@ -9,7 +9,7 @@ from ndx.model.patch import Patch
 
 
 @dataclass(frozen=True)
-class Usage:
+class ModelUsage:
     """What a model's work cost."""
 
     model: str
@@ -31,7 +31,7 @@ class Cycle:
     added_links: tuple[tuple[str, str], ...] = ()
     remaining: tuple[Finding, ...] = ()  # what is left of the findings after a `reduced` outcome
     diff: str = ""  # unified, without `.rex/`
-    usage: Usage | None = None  # set when an agent wrote the patch
+    usage: ModelUsage | None = None  # set when an agent wrote the patch
     evidence: Literal["proven", "tested"] = "proven"
 
 
@@ -54,5 +54,5 @@ class HealResult:
     left: tuple[Task, ...] = ()  # still open at the end
     checks: tuple[str, ...] = ()  # the project's commands; none means that no test vouches for the fixes
     notes: tuple[str, ...] = ()  # flaky tests, tests that failed before the run
-    usage: Usage | None = None  # of the whole run, failed attempts included
+    usage: ModelUsage | None = None  # of the whole run, failed attempts included
     checked_out: bool = True  # False if the user's checkout changed during the run, and so was left alone

@@ -9,7 +9,7 @@ from ndx.model.backlog import Task
 from ndx.model.dashboard import Board, Instruction, Item, Point, Section
 from ndx.model.restrictions import awaited_pull
 from ndx.model.results import HealResult
-from ndx.publish.plan import Plan
+from ndx.publish.plan import PublishingPlan
 
 MOST_ITEMS: dict[Section, int] = {"next": 5, "likely": 10, "put-off": 10, "manual": 10, "declined": 30}
 MOST_POINTS = 8
@@ -24,7 +24,7 @@ def with_ticks(board: Board, shown: Board, keys: Collection[str], by: str) -> Bo
     return replace(board, instructions=tuple(latest.values()))
 
 
-def with_result(board: Board, result: HealResult, plan: Plan, day: str) -> Board:
+def with_result(board: Board, result: HealResult, plan: PublishingPlan, day: str) -> Board:
     seen: Counter[Section] = Counter()
     items = []
     for item in (*_open_items(result, plan.history.occasion), *_declined_items(result, plan)):
@@ -32,7 +32,7 @@ def with_result(board: Board, result: HealResult, plan: Plan, day: str) -> Board
         if seen[item.section] <= MOST_ITEMS[item.section]:
             items.append(replace(item, text=item.text[:300], detail=item.detail[:300]))
     unlisted = {section: count - MOST_ITEMS[section] for section, count in seen.items() if count > MOST_ITEMS[section]}
-    point = Point(day, result.before.actionable_findings, result.before.tangles, result.before.files_in_cycles)
+    point = Point(day, result.before.actionable_findings, result.before.import_cycles, result.before.files_in_cycles)
     return replace(board, items=tuple(items), unlisted=unlisted, trend=_extended(board.trend, point))
 
 
@@ -60,7 +60,7 @@ def _standing(task: Task, wait: str) -> tuple[Section, str]:
     return "next", "This has got worse since it was accepted." if task.got_worse else ""
 
 
-def _declined_items(result: HealResult, plan: Plan) -> Iterator[Item]:
+def _declined_items(result: HealResult, plan: PublishingPlan) -> Iterator[Item]:
     """First those that the base does not record yet."""
     recent = {claim.hash for decline in plan.declines for claim in decline.claims}
     for decline in plan.declines:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from ndx.model.hosting import Commit
+from ndx.model.hosting import HostedCommit
 from ndx.model.patch import Refusal
 from ndx.publish.record import Decline, Record
 
@@ -16,7 +16,7 @@ _LONGEST_QUEUE = timedelta(days=1)  # GitHub gives up a job that has waited for 
 
 
 @dataclass(frozen=True)
-class Command:
+class CommentCommand:
     verb: str
     rest: str
     author: str
@@ -39,7 +39,7 @@ def parse_command(body: str) -> tuple[str, str] | None:
     return ((match[1] or "").lower(), match[2] or "") if match else None
 
 
-def interpret(command: Command, record: Record, tip: Commit | None) -> tuple[Decline, ...] | Refusal:
+def interpret(command: CommentCommand, record: Record, tip: HostedCommit | None) -> tuple[Decline, ...] | Refusal:
     """What the command drops: nothing, for one that only rebuilds."""
     if command.verb in ("rebase", "recreate"):
         return ()

@@ -1,9 +1,9 @@
 """Our own comments, each known by a hidden key so that nothing is said twice."""
 
-from ndx.model.hosting import Account, Comment, Forge
+from ndx.model.hosting import Comment, Forge, GitHubAccount
 
 
-def is_us(forge: Forge, account: Account) -> bool:
+def is_us(forge: Forge, account: GitHubAccount) -> bool:
     """An Actions or App token cannot ask for its own name. Any bot counts: only an admin can install one."""
     return account.is_bot or account.login == forge.own_login()
 

@@ -8,7 +8,7 @@ from ndx.model.errors import NdxError
 from ndx.model.hosting import Forge, Issue, IssueEdit, Tracker
 from ndx.publish.board import with_ticks
 from ndx.publish.comments import is_us
-from ndx.publish.target import Target
+from ndx.publish.target import PublishingTarget
 from ndx.publish.wire import compressed, decompressed
 from ndx.report.dashboard import dashboard, ticked_keys
 from ndx.report.markdown import plain
@@ -22,7 +22,7 @@ _MARKER = re.compile(r"^<!-- ndx-dashboard v(\d{1,9}) (\S+) (\S*) -->(?=\s*$)", 
 class DashboardIssue:
     forge: Forge
     tracker: Tracker
-    target: Target
+    target: PublishingTarget
     runs_url: str
     issue: Issue | None = None
     board: Board = field(default_factory=Board)

@@ -14,7 +14,7 @@ from ndx.publish.seal import is_sealed
 
 
 @dataclass(frozen=True)
-class History:
+class PullRequestHistory:
     tip: str  # of the branch; empty if there is none
     edited: bool  # it holds a commit that is not ours, and that was not merged
     latest: PullRequest | None
@@ -64,14 +64,14 @@ class History:
         return not any(claim in record.claims for decline in record.dropped for claim in decline.claims)
 
 
-def read_history(forge: Forge, remote: Remote, branch: str, base_sha: str) -> History:
+def read_history(forge: Forge, remote: Remote, branch: str, base_sha: str) -> PullRequestHistory:
     pulls = forge.pull_requests(branch)
     records = {pull: record for pull in pulls if (record := trusted_record(forge, pull))}
     current = next((pull for pull in pulls if pull.state == "open"), None)
     record = records.get(current) if current else None
     tip = remote.fetch(branch)
     expendable = {"", base_sha, record.head if record else "", *(p.head_sha for p in pulls if p.state == "merged")}
-    return History(
+    return PullRequestHistory(
         tip=tip,
         edited=tip not in expendable and not is_sealed(remote.commit(tip)),
         latest=current or next(iter(pulls), None),

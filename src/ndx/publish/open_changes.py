@@ -10,7 +10,7 @@ from ndx.model.errors import NdxError
 from ndx.model.hosting import FileDiff, Forge
 from ndx.model.restrictions import OpenChange
 from ndx.publish.record import has_marker
-from ndx.publish.target import Target
+from ndx.publish.target import PublishingTarget
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ _WORD = re.compile(r"[\w$]+")
 _IMPORT = re.compile(r"""\b(import|from|require)\b|["'`]|^\s*\w+,?\s*$""")
 
 
-def read_open_changes(forge: Forge, target: Target, warn: Callable[[str], None]) -> tuple[OpenChange, ...]:
+def read_open_changes(forge: Forge, target: PublishingTarget, warn: Callable[[str], None]) -> tuple[OpenChange, ...]:
     """The most recently updated first, as far as the calls and GitHub allow."""
     pulls = _attempt(lambda: forge.open_pull_requests(target.base, MOST_PULLS), warn) or []
     others = [pull for pull in pulls if pull.head != target.branch and not (pull.head and has_marker(pull.body))]

@@ -9,16 +9,16 @@ from ndx.model.dashboard import Instruction
 from ndx.model.errors import NdxError
 from ndx.model.hosting import Remote
 from ndx.model.patch import Refusal
-from ndx.publish.commands import Command, interpret
-from ndx.publish.history import History
+from ndx.publish.commands import CommentCommand, interpret
+from ndx.publish.history import PullRequestHistory
 from ndx.publish.record import Decline
-from ndx.publish.target import Target
+from ndx.publish.target import PublishingTarget
 from ndx.report.markdown import code
 
 
 @dataclass(frozen=True)
-class Plan:
-    history: History
+class PublishingPlan:
+    history: PullRequestHistory
     cycles: int
     instructions: tuple[Instruction, ...] = ()
     dropping: tuple[Decline, ...] = ()  # by the command in hand
@@ -48,15 +48,15 @@ class Plan:
 
 @dataclass(frozen=True)
 class Skip:
-    history: History
+    history: PullRequestHistory
     reason: str  # Markdown
     pull: int = 0  # where to say so, if anywhere
     key: str = ""  # it is said once for each key
 
 
 def plan_run(
-    history: History, target: Target, cycles: int, keep_size: bool, answers: Sequence[Instruction]
-) -> Plan | Skip:
+    history: PullRequestHistory, target: PublishingTarget, cycles: int, keep_size: bool, answers: Sequence[Instruction]
+) -> PublishingPlan | Skip:
     """With `keep_size`, a pull request that somebody asked to be larger does not shrink back."""
     _require_same_target(history, target)
     if history.edited:
@@ -64,12 +64,16 @@ def plan_run(
     instructions = history.standing((*history.instructions, *answers))
     asked = sum(each.kind != "accept" and each.key not in history.followed for each in instructions)
     size = len(history.record.cycles) if keep_size and history.record else 0
-    return Plan(history, max(cycles, size + asked), instructions)
+    return PublishingPlan(history, max(cycles, size + asked), instructions)
 
 
 def plan_command(
-    history: History, target: Target, command: Command, remote: Remote, answers: Sequence[Instruction]
-) -> Plan | Skip:
+    history: PullRequestHistory,
+    target: PublishingTarget,
+    command: CommentCommand,
+    remote: Remote,
+    answers: Sequence[Instruction],
+) -> PublishingPlan | Skip:
     if history.record is None or history.open is None or history.open.number != command.pull:
         reason = "That command works only on ndx's open pull request. On a closed one, `/ndx restore` does."
         return Skip(history, reason, command.pull, command.reply_key)
@@ -80,10 +84,12 @@ def plan_command(
     if isinstance(dropping, Refusal):
         return Skip(history, dropping.reason, command.pull, command.reply_key)
     instructions = history.standing((*history.instructions, *answers))
-    return Plan(history, len(history.record.cycles) - len(dropping), instructions, dropping, command.discards_edits)
+    return PublishingPlan(
+        history, len(history.record.cycles) - len(dropping), instructions, dropping, command.discards_edits
+    )
 
 
-def _leave_edits(history: History, target: Target, key: str) -> Skip:
+def _leave_edits(history: PullRequestHistory, target: PublishingTarget, key: str) -> Skip:
     way_out = "Delete the branch, or set the `branch` input, and it will carry on."
     if history.record:
         way_out = "Merge the pull request when it is ready, or comment `/ndx recreate` on it to discard that work."
@@ -91,7 +97,7 @@ def _leave_edits(history: History, target: Target, key: str) -> Skip:
     return Skip(history, reason, history.latest.number if history.latest else 0, key)
 
 
-def _require_same_target(history: History, target: Target) -> None:
+def _require_same_target(history: PullRequestHistory, target: PublishingTarget) -> None:
     remedy = "Give this run a branch of its own with the `branch` input."
     if history.open and history.open.base != target.base:
         cause = f"`{target.branch}` has an open pull request into `{history.open.base}`, not `{target.base}`."

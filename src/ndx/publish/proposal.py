@@ -7,7 +7,7 @@ from posixpath import join, normpath
 import msgspec
 from msgspec import Struct
 
-from ndx.model.agents import Defeat
+from ndx.model.agents import FailedAttempt
 from ndx.model.errors import NdxError
 from ndx.model.hosting import FileChange
 from ndx.model.patch import Patch
@@ -27,7 +27,7 @@ class Proposal(Struct, frozen=True):
     result: HealResult
     commits: tuple[tuple[FileChange, ...], ...]  # one for each cycle
     unresolved: frozenset[str] = frozenset()  # hashes of the unacknowledged findings that are left
-    defeats: dict[str, Defeat] | None = None  # the tasks that an agent failed, if the run added to them
+    failed_attempts: dict[str, FailedAttempt] | None = None  # the tasks that an agent failed, if the run added to them
     followed: tuple[str, ...] = ()  # the keys of the instructions that the run was given
     version: int = VERSION
 

@@ -13,15 +13,15 @@ from ndx.model.errors import NdxError
 from ndx.model.hosting import Forge, PullRequest, Remote
 from ndx.model.results import HealResult
 from ndx.publish.branch import same_commits, write_commits, write_signed_commits
-from ndx.publish.commands import Command
+from ndx.publish.commands import CommentCommand
 from ndx.publish.comments import say_once
-from ndx.publish.history import History
-from ndx.publish.plan import Plan
+from ndx.publish.history import PullRequestHistory
+from ndx.publish.plan import PublishingPlan
 from ndx.publish.proposal import Proposal
 from ndx.publish.record import Record, marker, read_record, with_record
-from ndx.publish.target import Target
+from ndx.publish.target import PublishingTarget
 from ndx.report.footer import footer
-from ndx.report.links import Links
+from ndx.report.links import WebLinks
 from ndx.report.markdown import prose
 from ndx.report.pull_request import NO_LINKS, PullRequestText, pull_request
 
@@ -34,7 +34,7 @@ class Outcome:
     message: str  # Markdown
     pull: PullRequest | None = None
     healed: HealResult | None = None  # with the commits as they were published
-    links: Links = NO_LINKS
+    links: WebLinks = NO_LINKS
 
 
 def no_fix(result: HealResult) -> Outcome:
@@ -45,7 +45,7 @@ def no_fix(result: HealResult) -> Outcome:
 class Publisher:
     forge: Forge
     remote: Remote
-    target: Target
+    target: PublishingTarget
     warn: Callable[[str], None]
 
     def explain(self, pull: int, key: str, reason: str) -> None:
@@ -54,7 +54,7 @@ class Publisher:
             with self.optional():
                 say_once(self.forge, pull, key, reason)
 
-    def accept(self, command: Command, plan: Plan) -> None:
+    def accept(self, command: CommentCommand, plan: PublishingPlan) -> None:
         """A drop is recorded before the rebuild, so that it lasts even if that fails."""
         with self.optional():
             self.forge.approve_comment(command.pull, command.comment)
@@ -62,14 +62,16 @@ class Publisher:
         if plan.dropping and pull and record:
             self.forge.edit(pull.number, with_record(pull.body, amended(record, dropped=plan.dropped)))
 
-    def restore(self, command: Command, history: History, instructions: tuple[Instruction, ...]) -> None:
+    def restore(
+        self, command: CommentCommand, history: PullRequestHistory, instructions: tuple[Instruction, ...]
+    ) -> None:
         pull, record = next(pair for pair in history.records if pair[0].number == command.pull)
         given = {each.key: each for each in (*record.instructions, *instructions)}
         self.forge.edit(pull.number, with_record(pull.body, amended(record, instructions=tuple(given.values()))))
         with self.optional():
             self.forge.approve_comment(command.pull, command.comment)
 
-    def publish(self, plan: Plan, proposal: Proposal) -> Outcome:
+    def publish(self, plan: PublishingPlan, proposal: Proposal) -> Outcome:
         if plan.overtaken:
             return Outcome("skipped", "The pull request was closed or merged during this run.", plan.history.latest)
         declined = {claim.hash for decline in plan.declines for claim in decline.claims}
@@ -81,7 +83,7 @@ class Publisher:
         shas = kept or self._push(plan, proposal)
         cycles = tuple(replace(cycle, commit=sha) for cycle, sha in zip(proposal.result.cycles, shas, strict=True))
         healed = replace(proposal.result, cycles=cycles)
-        links = Links(self.target.repository_url, proposal.base_sha, self.target.folder)
+        links = WebLinks(self.target.repository_url, proposal.base_sha, self.target.folder)
         record = Record.of(cycles, proposal.base_sha, self.target.folder, plan.dropped)
         given = plan.history.record.instructions if plan.history.record else ()
         record = amended(record, instructions=given, followed=proposal.followed)
@@ -104,7 +106,7 @@ class Publisher:
         except NdxError as error:
             self.warn(str(error))
 
-    def _push(self, plan: Plan, proposal: Proposal) -> list[str]:
+    def _push(self, plan: PublishingPlan, proposal: Proposal) -> list[str]:
         if self.target.sign:
             shas = write_signed_commits(self.remote, self.forge, proposal, self.warn)
         else:
@@ -127,7 +129,7 @@ class Publisher:
                     apply(pull.number, names)
         return pull
 
-    def _withdraw(self, plan: Plan, proposal: Proposal) -> Outcome:
+    def _withdraw(self, plan: PublishingPlan, proposal: Proposal) -> Outcome:
         pull, record = plan.history.open, plan.history.record
         if pull is None or record is None:
             return no_fix(proposal.result)

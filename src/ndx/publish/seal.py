@@ -6,7 +6,7 @@ one under it, is amended or rebased, and it works for a branch that never got a 
 
 import hashlib
 
-from ndx.model.hosting import Commit
+from ndx.model.hosting import HostedCommit
 
 
 def sealed(message: str, tree: str, parent: str) -> str:
@@ -14,6 +14,6 @@ def sealed(message: str, tree: str, parent: str) -> str:
     return f"{message.strip()}\nNdx-Seal: {digest[:16]}\n"
 
 
-def is_sealed(commit: Commit) -> bool:
+def is_sealed(commit: HostedCommit) -> bool:
     message = commit.message.strip()
     return sealed(message.rpartition("\n")[0], commit.tree, " ".join(commit.parents)).strip() == message

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Target:
+class PublishingTarget:
     branch: str
     base: str
     folder: str  # from the repository's root

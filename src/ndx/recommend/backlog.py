@@ -81,7 +81,7 @@ class Backlog:
         return replace(self._with([blocked] if is_lasting else []), tried=self.tried | task.hashes)
 
     def reduce(self, task: Task, remaining: Sequence[Finding]) -> "Backlog":
-        """It stays open for what is left. If that is several tangles, the next `accept` adds the smaller ones.
+        """It stays open for what is left. If that is several cycles, the next `accept` adds the smaller ones.
 
         Those of a group's findings that have gone become a completed task, so that they are acknowledged.
         """

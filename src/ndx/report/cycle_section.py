@@ -6,9 +6,9 @@ from posixpath import basename
 from ndx.analyze.rules.catalog import RULES
 from ndx.analyze.wording import counted
 from ndx.model.findings import Finding
-from ndx.model.results import Cycle, Usage
+from ndx.model.results import Cycle, ModelUsage
 from ndx.report.cycle_diagram import cycle_diagram
-from ndx.report.links import Links
+from ndx.report.links import WebLinks
 from ndx.report.markdown import bullets, code, folded, paragraphs, prose
 from ndx.report.run_evidence import evidence_sentence
 
@@ -19,7 +19,7 @@ def cycle_title(cycle: Cycle) -> str:
     return cycle.patch.title or cycle.task.title
 
 
-def cycle_section(cycle: Cycle, links: Links, earlier: Sequence[Cycle], most: int) -> str:
+def cycle_section(cycle: Cycle, links: WebLinks, earlier: Sequence[Cycle], most: int) -> str:
     """What an `earlier` cycle has said is not repeated, and lists end at `most`."""
     evidence = evidence_sentence(cycle)
     verdict, _, why = evidence.partition(": ")
@@ -34,7 +34,7 @@ def cycle_section(cycle: Cycle, links: Links, earlier: Sequence[Cycle], most: in
     )
 
 
-def finding_line(finding: Finding, links: Links, sha: str) -> str:
+def finding_line(finding: Finding, links: WebLinks, sha: str) -> str:
     shown = finding.locations[:MOST_LOCATIONS]
     paths = {location.path for location in shown}
     # The folders need not be read twice.
@@ -43,13 +43,13 @@ def finding_line(finding: Finding, links: Links, sha: str) -> str:
     return prose(finding.text) + (f" ({places})" if places else "")
 
 
-def usage_phrase(usage: Usage) -> str:
+def usage_phrase(usage: ModelUsage) -> str:
     if not (usage.input_tokens or usage.output_tokens):
         return f"{code(usage.model)}, tokens not reported"
     return f"{code(usage.model)}, {usage.input_tokens:,} input and {usage.output_tokens:,} output tokens"
 
 
-def _details(cycle: Cycle, links: Links, earlier: Sequence[Cycle], most: int) -> str:
+def _details(cycle: Cycle, links: WebLinks, earlier: Sequence[Cycle], most: int) -> str:
     rule = next((finding.rule for finding in cycle.findings), "")
     is_explained = any(finding.rule == rule for other in earlier for finding in other.findings)
     parent = earlier[-1].commit if earlier else links.base

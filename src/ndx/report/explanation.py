@@ -6,7 +6,7 @@ from typing import Any
 from ndx.analyze.rules.catalog import RULES
 from ndx.analyze.wording import counted, listed
 from ndx.model.backlog import Suppression
-from ndx.model.preview import CutImport, Plan, Prospect
+from ndx.model.preview import CutImport, PlannedFix, Prospect
 from ndx.report.backlog_json import suppression_document
 from ndx.report.json import finding_document
 from ndx.report.next_steps import next_steps
@@ -68,7 +68,7 @@ def _cut_lines(cut: Sequence[CutImport]) -> list[str]:
     return [f"The cycle ends without {counted(len(cut), 'import')}:", *lines, *more] if cut else []
 
 
-def _plan_document(plan: Plan) -> dict[str, Any]:
+def _plan_document(plan: PlannedFix) -> dict[str, Any]:
     return {
         "fixer": plan.patch.technique,
         "title": plan.patch.title,

@@ -9,7 +9,7 @@ from ndx.report.markdown import code
 
 
 @dataclass(frozen=True)
-class Links:
+class WebLinks:
     """Without a `repository`, commits and lines are named but not linked."""
 
     repository: str = ""  # its web address

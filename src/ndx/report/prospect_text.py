@@ -5,7 +5,7 @@ from typing import Literal
 
 from ndx.analyze.wording import counted
 from ndx.model.findings import Finding
-from ndx.model.preview import Plan, Prospect
+from ndx.model.preview import PlannedFix, Prospect
 
 MOST_REFUSALS = 6
 
@@ -54,7 +54,7 @@ def other_refusals(prospect: Prospect) -> tuple[str, ...]:
     return prospect.preview.refusals[1:MOST_REFUSALS] if prospect.preview and verdict_of(prospect) == "declined" else ()
 
 
-def own_plan(prospect: Prospect) -> Plan | None:
+def own_plan(prospect: Prospect) -> PlannedFix | None:
     """The plan for its task, unless that leaves this finding as it is."""
     plan = prospect.preview.plan if prospect.preview else None
     return plan if plan and prospect.finding in plan.gone + plan.smaller else None
@@ -70,6 +70,6 @@ def heading_lines(finding: Finding, most_locations: int) -> Iterator[str]:
         yield f"    and {len(finding.locations) - most_locations:,} more"
 
 
-def _plan(plan: Plan) -> str:
+def _plan(plan: PlannedFix) -> str:
     size = counted(plan.changed_lines, "line") if plan.changed_lines else "no line changes"
     return f"{plan.patch.title} ({size})."

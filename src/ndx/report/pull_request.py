@@ -9,12 +9,12 @@ from ndx.model.backlog import Suppression
 from ndx.model.restrictions import awaited_pull
 from ndx.model.results import HealResult, Rejection
 from ndx.report.cycle_section import cycle_section, cycle_title, usage_phrase
-from ndx.report.links import Links
+from ndx.report.links import WebLinks
 from ndx.report.markdown import bullets, code, folded, paragraphs, plain, prose
 
 BODY_LIMIT = 65_536
 TITLE_LIMIT = 120
-NO_LINKS = Links()
+NO_LINKS = WebLinks()
 
 # The verb and the noun with which a title counts each rule's fixes.
 _DEEDS = {
@@ -44,7 +44,7 @@ class PullRequestText(NamedTuple):
     body: str
 
 
-def pull_request(result: HealResult, links: Links = NO_LINKS, footer: str = "") -> PullRequestText:
+def pull_request(result: HealResult, links: WebLinks = NO_LINKS, footer: str = "") -> PullRequestText:
     """The body ends with `footer`, whole; detail is given up until it fits GitHub's limit."""
     drafts = (paragraphs(draft, footer) + "\n" for draft in _drafts(result, links))
     body = next((draft for draft in drafts if len(draft.encode()) <= BODY_LIMIT), footer)
@@ -72,7 +72,7 @@ def _outcomes(result: HealResult) -> Iterator[tuple[str, str]]:
             yield from ((finding.rule, cycle.outcome) for finding in cycle.findings)
 
 
-def _drafts(result: HealResult, links: Links) -> Iterator[str]:
+def _drafts(result: HealResult, links: WebLinks) -> Iterator[str]:
     """Ever shorter bodies."""
     opening = _opening(result)
     for most in (12, 4, 1):
@@ -126,7 +126,7 @@ def _figures(result: HealResult) -> str:
     before, after = result.before, result.after
     rows = [
         ("Findings", before.actionable_findings, after.actionable_findings),
-        ("Import cycles", before.tangles, after.tangles),
+        ("Import cycles", before.import_cycles, after.import_cycles),
         ("Files in import cycles", before.files_in_cycles, after.files_in_cycles),
     ]
     lines = [f"| {label} | {old:,} | {new:,} |" for label, old, new in rows if old != new]

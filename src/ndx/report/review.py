@@ -9,7 +9,7 @@ from ndx.model.findings import Finding
 from ndx.model.review import Review
 from ndx.report.cycle_section import finding_line
 from ndx.report.json import finding_document
-from ndx.report.links import Links
+from ndx.report.links import WebLinks
 from ndx.report.markdown import bullets, code, folded, paragraphs, prose
 
 COMMENT_LIMIT = 65_000  # leaves room for the comment's hidden key
@@ -21,7 +21,7 @@ def headline(review: Review) -> str:
     return f"This change {', '.join(parts) or 'adds and removes no findings'}."
 
 
-def review_comment(review: Review, links: Links, head: str) -> str:
+def review_comment(review: Review, links: WebLinks, head: str) -> str:
     drafts = (_comment(review, links, head, most) for most in (20, 5, 1, 0))
     return next(draft for draft in drafts if len(draft.encode()) <= COMMENT_LIMIT)
 
@@ -58,7 +58,7 @@ def _kinds(review: Review) -> dict[str, tuple[Finding, ...]]:
     return {"added": review.added, "worse": review.worse, "removed": review.removed, "reduced": review.reduced}
 
 
-def _comment(review: Review, links: Links, head: str, most: int) -> str:
+def _comment(review: Review, links: WebLinks, head: str, most: int) -> str:
     new, worse = (
         [f"{each.severity}: {finding_line(each, links, head)} {code(each.hash)}{_mark(review, each)}" for each in some]
         for some in (review.added, review.worse)

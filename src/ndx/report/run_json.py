@@ -3,7 +3,7 @@
 from typing import Any
 
 from ndx.model.findings import Figures
-from ndx.model.results import Cycle, HealResult, Usage
+from ndx.model.results import Cycle, HealResult, ModelUsage
 from ndx.report.backlog_json import suppression_document, task_document
 from ndx.report.json import finding_document
 
@@ -53,12 +53,12 @@ def _figures(figures: Figures) -> dict[str, int]:
     return {
         "files": figures.files,
         "actionableFindings": figures.actionable_findings,
-        "tangles": figures.tangles,
+        "tangles": figures.import_cycles,
         "filesInCycles": figures.files_in_cycles,
     }
 
 
-def _usage(usage: Usage | None) -> dict[str, Any] | None:
+def _usage(usage: ModelUsage | None) -> dict[str, Any] | None:
     if usage is None:
         return None
     return {"model": usage.model, "inputTokens": usage.input_tokens, "outputTokens": usage.output_tokens}

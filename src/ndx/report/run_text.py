@@ -73,8 +73,8 @@ def _summary(result: HealResult, dry_run: bool) -> Iterator[str]:
 
 def _figures(before: Figures, after: Figures) -> Iterator[str]:
     rows = [("Actionable findings", before.actionable_findings, after.actionable_findings)]
-    if before.tangles:
-        rows.append(("Import cycles", before.tangles, after.tangles))
+    if before.import_cycles:
+        rows.append(("Import cycles", before.import_cycles, after.import_cycles))
         rows.append(("Files in cycles", before.files_in_cycles, after.files_in_cycles))
     yield f"{'':<21}{'Before':>8}{'After':>8}"
     yield from (f"  {name:<19}{old:>8,}{new:>8,}" for name, old, new in rows)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from ndx.index.table import index_of
 from ndx.languages.codebase import Codebase
 from ndx.languages.lowering import steps_of
-from ndx.model.lowered import Step
+from ndx.model.lowered import LoadStep
 from ndx.model.outline import Annotation, Reference
 from ndx.model.patch import Patch, Refusal, Symbol
 from ndx.safety.purity import loading_of
@@ -45,7 +45,7 @@ def _judge(code: Codebase, path: str, use: Reference) -> Refusal | str:
 
 
 @lru_cache(maxsize=1 << 14)
-def _judged(code: Codebase, path: str, step: Step | None, annotation: Annotation) -> Refusal | str:
+def _judged(code: Codebase, path: str, step: LoadStep | None, annotation: Annotation) -> Refusal | str:
     symbol = Symbol(path, step.names[0] if step and step.names else "")
     subject = f"the annotations of `{symbol.name or path}`"
     footprint = loading_of(code).footprint(path, step) if step else None

@@ -25,10 +25,10 @@ def why_file_pinned(code: Codebase, path: str) -> str:
     if star := next((edge for edge in code.importers(path) if edge.via.name == EVERYTHING and not edge.name), None):
         return f"`{star.source}` has `{path}` from a star import of its package"
     is_public = index.is_public(Symbol(path, ""))
-    if leaners := relying_on_attribute(code, path) or ["its users"] * (
+    if users := relying_on_attribute(code, path) or ["its users"] * (
         is_public and path in LoadOrder(code).of(survey.loads_first(path))
     ):
-        return f"`{leaners[0]}` may reach `{path}` as an attribute of its package"
+        return f"`{users[0]}` may reach `{path}` as an attribute of its package"
     return _why_name_matters(code, path, is_public)
 
 

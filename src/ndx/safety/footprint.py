@@ -9,26 +9,26 @@ ANY = "*"
 UNORDERED = "an item of a set"  # so two such writes give the same in either order
 
 
-class State(NamedTuple):
+class SharedState(NamedTuple):
     """A member of what a top-level statement has made; with no member, the name's own binding."""
 
     owner: Symbol
     member: str = ""
 
-    def overlaps(self, other: "State") -> bool:
+    def overlaps(self, other: "SharedState") -> bool:
         members = {self.member, other.member}
         return self.owner == other.owner and members != {UNORDERED} and (len(members) == 1 or ANY in members)
 
 
 # The environment, the working folder, the streams, the global object: all that is not the project's own.
-SURROUNDINGS = State(Symbol("", "the state of the process"), ANY)
+SURROUNDINGS = SharedState(Symbol("", "the state of the process"), ANY)
 
 
 @dataclass
 class Footprint:
-    reads: set[State] = field(default_factory=set)  # of what can change
-    lookups: set[State] = field(default_factory=set)  # of names and methods, which seldom do
-    writes: set[State] = field(default_factory=set)  # to what another statement has made
+    reads: set[SharedState] = field(default_factory=set)  # of what can change
+    lookups: set[SharedState] = field(default_factory=set)  # of names and methods, which seldom do
+    writes: set[SharedState] = field(default_factory=set)  # to what another statement has made
     unknown: str = ""  # the first thing that the grammar does not list, to go after "it": "calls `flask.Flask`"
     handed: set[int] = field(default_factory=set)  # the lines of functions and classes that unknown code gets hold of
     shown: set[int] = field(default_factory=set)  # the same for the project's own decorators
@@ -49,7 +49,7 @@ class Footprint:
             or self.calls_library
         )
 
-    def shared_with(self, other: "Footprint") -> State | None:
+    def shared_with(self, other: "Footprint") -> SharedState | None:
         """What one writes and the other uses."""
         for writer, user in ((self, other), (other, self)):
             if SURROUNDINGS in writer.writes and user.unknown:

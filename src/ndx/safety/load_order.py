@@ -12,18 +12,18 @@ from ndx.languages.python.submodules import users_of_submodule
 from ndx.model.patch import Patch, Refusal, Symbol
 from ndx.safety.bindings import is_rebound, is_variable
 from ndx.safety.file_moves import relying_on_attribute
-from ndx.safety.footprint import State
+from ndx.safety.footprint import SharedState
 from ndx.safety.moves import is_merged
 from ndx.safety.purity import described, loading_of
 from ndx.safety.reflection import library_of, reflectors
 from ndx.safety.starts import Start, starts_of, still_imports, upstream_of
-from ndx.safety.timeline import Event, Timeline, Work, copies_of_rebound, work_of
+from ndx.safety.timeline import LoadEvent, Timeline, Work, copies_of_rebound, work_of
 from ndx.safety.verdict import Doubt
 
 _MOST_FIRST_FILES = 200
 
 
-def changeable_read(code: Codebase, work: Work) -> State | None:
+def changeable_read(code: Codebase, work: Work) -> SharedState | None:
     """What it reads that the program may have changed by another time. Nothing can touch a file before it loads."""
     names = (each for each in sorted(work.footprint.lookups) if not each.member and each.owner.path != work.path)
     rebound = (each for each in names if is_variable(code, each.owner) and is_rebound(code, each.owner))
@@ -40,7 +40,7 @@ class LoadComparison:
         self._upstream = upstream_of(before, self._touched)
         self._work = cache(lambda event: work_of(before, event))
         self._relying = cache(self._relying_on)
-        self._compared: set[tuple[Event, Event]] = set()
+        self._compared: set[tuple[LoadEvent, LoadEvent]] = set()
 
     def concerns(self) -> Iterator[Refusal | Doubt]:
         yield from map(Refusal, (*self._half_loaded(), *self._used_too_soon(), *self._new_copies()))
@@ -95,7 +95,7 @@ class LoadComparison:
                 if symbol not in known:
                     yield f"`{path}` would take `{symbol.name}` when it loads, and that is assigned again later."
 
-    def _lost(self, start: str, old: Sequence[Event], new: Collection[Event]) -> Iterator[Refusal | Doubt]:
+    def _lost(self, start: str, old: Sequence[LoadEvent], new: Collection[LoadEvent]) -> Iterator[Refusal | Doubt]:
         loaded = {event.path for event in new}
         for event in (each for each in old if each not in new):
             for work in self._work(event):
@@ -126,7 +126,7 @@ class LoadComparison:
         users = [user for each in imports if each.kind == "eager" for user in users_of_submodule(before, path, each)]
         return [*users, *(relying_on_attribute(self._after, path) if path in self._after.facts else ())]
 
-    def _hidden(self, start: str, lost: Collection[Event]) -> Iterator[str]:
+    def _hidden(self, start: str, lost: Collection[LoadEvent]) -> Iterator[str]:
         is_public, survey = index_of(self._before).is_public, self._before.survey(start)
         for path in sorted({event.path for event in lost if not event.end_line} & self._after.facts.keys()):
             if start in survey.loads_first(path) and is_public(Symbol(start, "")) and is_public(Symbol(path, "")):
@@ -156,12 +156,12 @@ class LoadComparison:
         gives_way = any(is_merged(self._before, moves[each]) for each in symbols if each in moves)
         return gives_way or not self._patch.removed_symbols.isdisjoint(symbols)
 
-    def _outward_write(self, work: Work) -> State | None:
+    def _outward_write(self, work: Work) -> SharedState | None:
         follow = self._patch.follow
         home = follow(Symbol(work.path, next(iter(work.names), ""))).path
         return next((each for each in sorted(work.footprint.writes) if follow(each.owner).path != home), None)
 
-    def _gained(self, start: str, old: Collection[Event], new: Sequence[Event]) -> Iterator[Refusal | Doubt]:
+    def _gained(self, start: str, old: Collection[LoadEvent], new: Sequence[LoadEvent]) -> Iterator[Refusal | Doubt]:
         packages = {_package(event.specifier) for event in old}
         for event in (each for each in new if each not in old):
             if not event.end_line and event.path in self._before.facts and not self._is_timeless(event.path, old):
@@ -185,7 +185,7 @@ class LoadComparison:
                 elif work.footprint.uses_packages and event.path:
                     yield self._doubt(f"{subject}, before the packages that it reads are set up", start, work)
 
-    def _is_timeless(self, path: str, loaded: Collection[Event]) -> bool:
+    def _is_timeless(self, path: str, loaded: Collection[LoadEvent]) -> bool:
         """Whether loading the file does the same at any time: it only defines things, from nothing but its own."""
         code, library = self._before, library_of(path)
         own = {edge.via for edge in code.imports(path)}
@@ -200,7 +200,7 @@ class LoadComparison:
         takes_values = any(state.owner.path != path for each in footprints for state in each.lookups)
         return not (takes_values or any(each.calls_library for each in footprints) or self._watcher(path, files))
 
-    def _lost_lazily(self, start: Start, old: list[Event], new: list[Event]) -> Iterator[Refusal | Doubt]:
+    def _lost_lazily(self, start: Start, old: list[LoadEvent], new: list[LoadEvent]) -> Iterator[Refusal | Doubt]:
         """A function that no longer imports a module leaves that module's work undone, unless it is done already."""
         before, after = self._before, self._after
         for path in sorted({event.path for event in old}.intersection(self._touched, after.facts)):
@@ -214,7 +214,7 @@ class LoadComparison:
                 yield from self._lost(start[0], [each for each in late if each not in set(old)], {*new, *now})
                 yield from self._reordered(start, late, now)
 
-    def _reordered(self, start: Start, old: Sequence[Event], new: Sequence[Event]) -> Iterator[Refusal | Doubt]:
+    def _reordered(self, start: Start, old: Sequence[LoadEvent], new: Sequence[LoadEvent]) -> Iterator[Refusal | Doubt]:
         rank = {event: place for place, event in enumerate(old)}
         kept = [event for event in new if event in rank]
         for place in _out_of_order([rank[event] for event in kept]):

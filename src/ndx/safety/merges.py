@@ -6,7 +6,7 @@ from ndx.index.rows import Row
 from ndx.index.table import index_of
 from ndx.languages.codebase import Codebase
 from ndx.languages.lowering import is_python
-from ndx.model.lowered import Function
+from ndx.model.lowered import FunctionForm
 from ndx.model.patch import Symbol
 from ndx.safety.grammar.values import of_kind
 from ndx.safety.purity import loading_of
@@ -37,7 +37,7 @@ def why_distinct(code: Codebase, copy: Symbol, kept: Symbol) -> str:
 
 def _parameters(code: Codebase, function: Symbol) -> list[str]:
     made = (each.code for each in of_kind(loading_of(code).made_as(function), "function"))
-    return [name for each in made if isinstance(each, Function) for name, _ in each.parameters]
+    return [name for each in made if isinstance(each, FunctionForm) for name, _ in each.parameters]
 
 
 def _text_from(code: Codebase, row: Row) -> str:

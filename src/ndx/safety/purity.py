@@ -7,9 +7,9 @@ from functools import cache, lru_cache
 from ndx.languages.codebase import Codebase
 from ndx.languages.lowering import is_python, steps_of
 from ndx.model.facts import EVERYTHING, Import
-from ndx.model.lowered import IMPORTED, Step
+from ndx.model.lowered import IMPORTED, LoadStep
 from ndx.model.patch import Symbol
-from ndx.safety.footprint import Footprint, State
+from ndx.safety.footprint import Footprint, SharedState
 from ndx.safety.grammar.evaluation import Evaluation
 from ndx.safety.grammar.values import UNKNOWN, Outside, Value, of_kind, union
 from ndx.safety.library import Reflection
@@ -38,7 +38,7 @@ def module_effect(code: Codebase, path: str) -> int:
 
 
 def _effect(footprint: Footprint, symbol: Symbol) -> str:
-    changed = (each for each in sorted(footprint.writes) if each != State(symbol))
+    changed = (each for each in sorted(footprint.writes) if each != SharedState(symbol))
     changes = next((f"changes {described(each)}" for each in changed), "")
     return footprint.unknown or changes or ("may raise an error" if footprint.may_fail else "")
 
@@ -49,27 +49,27 @@ def has_outside_star(code: Codebase, path: str) -> bool:
     return is_python(path) and any(code.edge(path, each) is None for each in stars)
 
 
-def described(state: State) -> str:
+def described(state: SharedState) -> str:
     return f"`{state.owner.name or state.owner.path}`" if state.owner.path else state.owner.name
 
 
-class Loading:
+class LoadTimeCode:
     """The project's top-level statements, each gone through when it is first asked about."""
 
     def __init__(self, code: Codebase) -> None:
         self._code = code
-        self._evaluations: dict[tuple[str, Step], Evaluation | None] = {}
+        self._evaluations: dict[tuple[str, LoadStep], Evaluation | None] = {}
         self.meanings = cache(self._meanings)
         self.offered = cache(self._offered)
         self.lists_subclasses = cache(lambda base: lists_subclasses(code, base))
         self._bound = cache(self._bound_in)
 
-    def footprint(self, path: str, step: Step) -> Footprint:
+    def footprint(self, path: str, step: LoadStep) -> Footprint:
         evaluation = self._evaluation(path, step)
         assert evaluation is not None
         return evaluation.heap.footprint
 
-    def _evaluation(self, path: str, step: Step) -> Evaluation | None:
+    def _evaluation(self, path: str, step: LoadStep) -> Evaluation | None:
         """None while it is being gone through."""
         if (key := (path, step)) not in self._evaluations:
             self._evaluations[key] = None
@@ -78,11 +78,11 @@ class Loading:
             rebound = (
                 name for name in step.names if len(self.meanings(path, name)) > 1 or self._is_rebinder(path, name, step)
             )
-            evaluation.heap.footprint.writes.update(State(Symbol(path, name)) for name in rebound)
+            evaluation.heap.footprint.writes.update(SharedState(Symbol(path, name)) for name in rebound)
             self._evaluations[key] = evaluation
         return self._evaluations[key]
 
-    def _is_rebinder(self, path: str, name: str, step: Step) -> bool:
+    def _is_rebinder(self, path: str, name: str, step: LoadStep) -> bool:
         return self.binders(Symbol(path, name))[0] is not step
 
     def made_as(self, symbol: Symbol) -> Value:
@@ -95,10 +95,10 @@ class Loading:
         is_made_outside = any(isinstance(each, Outside) and each.maker for each in value)
         return is_made_outside or bool(of_kind(value, "data", "instance", "iterator"))
 
-    def binders(self, symbol: Symbol) -> Sequence[Step]:
+    def binders(self, symbol: Symbol) -> Sequence[LoadStep]:
         return self._bound(symbol.path)[0].get(symbol.name, ())
 
-    def _bound_in(self, path: str) -> tuple[Mapping[str, list[Step]], Mapping[str, list[Import]]]:
+    def _bound_in(self, path: str) -> tuple[Mapping[str, list[LoadStep]], Mapping[str, list[Import]]]:
         steps, imports = defaultdict(list), defaultdict(list)
         for step in steps_of(self._code, path):
             for name in step.names:
@@ -108,7 +108,7 @@ class Loading:
             imports[IMPORTED + binding.specifier].append(binding)
         return steps, imports
 
-    def value(self, symbol: Symbol, asker: Step) -> Value:
+    def value(self, symbol: Symbol, asker: LoadStep) -> Value:
         steps = [step for step in self.binders(symbol) if step is not asker]
         if len(steps) > 1 or asker in self.binders(symbol):
             is_same_file = asker in steps_of(self._code, symbol.path)
@@ -165,4 +165,4 @@ class Loading:
         return bool(reflector(self._code, path, reflection))
 
 
-loading_of = lru_cache(maxsize=4)(Loading)
+loading_of = lru_cache(maxsize=4)(LoadTimeCode)

@@ -101,7 +101,7 @@ def is_packaged_with(code: Codebase, path: str, target: str) -> bool:
     """A library may leave some of its top-level packages out, so it gets no new dependency between two of them."""
 
     def top(file: str) -> tuple[str, ...]:
-        return code.survey(file).loads_first(file)[:1] or (file,) * code.survey(file).is_face(file)
+        return code.survey(file).loads_first(file)[:1] or (file,) * code.survey(file).is_index_file(file)
 
     if not code.survey(path).is_library(path) or top(path) == top(target):
         return True

@@ -9,21 +9,21 @@ from typing import NamedTuple
 from ndx.languages.codebase import Codebase
 from ndx.languages.lowering import is_es_import, steps_of
 from ndx.model.facts import Import
-from ndx.model.lowered import Step
+from ndx.model.lowered import LoadStep
 from ndx.model.patch import Patch, Symbol
 from ndx.model.paths import folder_of
 from ndx.safety.bindings import is_rebound, is_variable
-from ndx.safety.footprint import ANY, SURROUNDINGS, Footprint, State
+from ndx.safety.footprint import ANY, SURROUNDINGS, Footprint, SharedState
 from ndx.safety.moves import is_merged
 from ndx.safety.purity import loading_of
 from ndx.safety.reflection import library_of
 
 _STYLE_SHEET = re.compile(r"\.(s?css|sass|less|styl)$")
-_STYLES = State(Symbol("", "the style sheets"), ANY)
+_STYLES = SharedState(Symbol("", "the style sheets"), ANY)
 _END = 1 << 30
 
 
-class Event(NamedTuple):
+class LoadEvent(NamedTuple):
     """Some lines of a file as it is before the patch; with no path, the first import of an outside module."""
 
     path: str
@@ -48,14 +48,14 @@ class Timeline:
         self._old_path = {new: old for old, new in patch.moved_files.items()}
         self._agenda = cache(self._agenda_of)
 
-    def of(self, starts: Sequence[str]) -> list[Event]:
-        events: list[Event] = []
+    def of(self, starts: Sequence[str]) -> list[LoadEvent]:
+        events: list[LoadEvent] = []
         seen: set[str] = set()
         paths = (start if self._code is self._before else self._patch.moved_files.get(start, start) for start in starts)
-        stack: list[Iterator[Event | str]] = [(step for path in paths for step in self._route(path))]
+        stack: list[Iterator[LoadEvent | str]] = [(step for path in paths for step in self._route(path))]
         while stack:
             for item in stack[-1]:
-                if isinstance(item, Event):
+                if isinstance(item, LoadEvent):
                     events.append(item)
                 elif item not in seen:
                     seen.add(item)
@@ -68,11 +68,11 @@ class Timeline:
     def _route(self, path: str) -> tuple[str, ...]:
         return (*self._code.survey(path).loads_first(path), path) if path in self._code.facts else ()
 
-    def _agenda_of(self, path: str) -> list[Event | str]:
+    def _agenda_of(self, path: str) -> list[LoadEvent | str]:
         """Its own events, and the files that it loads."""
         code = self._code
         targets = {edge.via: edge for edge in reversed(code.imports(path))}
-        timed: list[tuple[int, Event | str]] = []
+        timed: list[tuple[int, LoadEvent | str]] = []
         for binding in (each for each in code.facts[path].imports if each.kind != "lazy"):
             if edge := targets.get(binding):
                 timed += [
@@ -81,12 +81,12 @@ class Timeline:
             elif binding.kind == "eager" and not binding.erasure and (event := self._outside(path, binding)):
                 timed.append((self._line(path, binding), event))
         breaks = sorted({0, *(line for line, _ in timed)})
-        timed.append((breaks[-1], Event(self._old_path.get(path, path))))
+        timed.append((breaks[-1], LoadEvent(self._old_path.get(path, path))))
         if path in self._patch.files:
             timed += self._statements(path)
         else:
             timed += [
-                (start, Event(path, start, end))
+                (start, LoadEvent(path, start, end))
                 for start, end in zip(breaks, [*breaks[1:], _END], strict=True)
                 if end > start + 1
             ]
@@ -95,21 +95,23 @@ class Timeline:
     def _line(self, path: str, binding: Import) -> int:
         return 0 if is_es_import(self._code, path, binding) else binding.line
 
-    def _outside(self, path: str, binding: Import) -> Event | None:
+    def _outside(self, path: str, binding: Import) -> LoadEvent | None:
         specifier, is_bare = binding.specifier, not (binding.local or binding.name or binding.dynamic)
         if not specifier.startswith("."):
             is_standard = self._code.survey(path).is_standard(specifier)
             return (
                 None
                 if is_standard
-                else Event(
+                else LoadEvent(
                     "", int(is_bare or ("/" in specifier and bool(_STYLE_SHEET.search(specifier)))), 0, specifier
                 )
             )
         file = posixpath.normpath(posixpath.join(folder_of(path), specifier))
-        return Event("", 1, 0, self._old_path.get(file, file)) if is_bare or _STYLE_SHEET.search(specifier) else None
+        return (
+            LoadEvent("", 1, 0, self._old_path.get(file, file)) if is_bare or _STYLE_SHEET.search(specifier) else None
+        )
 
-    def _statements(self, path: str) -> Iterator[tuple[int, Event]]:
+    def _statements(self, path: str) -> Iterator[tuple[int, LoadEvent]]:
         """Each under the lines that it had. What the patch adds has none, and is left out."""
         before, steps = self._before, steps_of(self._code, path)
         texts, taken = {_text(self._code, path, step) for step in steps}, set()
@@ -123,14 +125,14 @@ class Timeline:
             edited = (each for each in alike if _text(before, symbol.path, each) not in texts)
             if old := next(same, None) or next(edited, None):
                 taken.add(old)
-                yield step.line, Event(symbol.path, old.line, old.line + 1)
+                yield step.line, LoadEvent(symbol.path, old.line, old.line + 1)
 
 
-def _text(code: Codebase, path: str, step: Step) -> tuple[str, ...]:
+def _text(code: Codebase, path: str, step: LoadStep) -> tuple[str, ...]:
     return tuple(code.snapshot.lines(path)[step.line - 1 : step.end_line])
 
 
-def work_of(code: Codebase, event: Event) -> list[Work]:
+def work_of(code: Codebase, event: LoadEvent) -> list[Work]:
     """What of the event is not wholly independent of time."""
     if not event.path:
         changed = _STYLES if _STYLE_SHEET.search(event.specifier) else SURROUNDINGS
@@ -140,7 +142,7 @@ def work_of(code: Codebase, event: Event) -> list[Work]:
         return []
     if not event.end_line:
         copies = (
-            Work(event.path, line, (), Footprint(reads={State(origin)}))
+            Work(event.path, line, (), Footprint(reads={SharedState(origin)}))
             for line, origin in copies_of_rebound(code, event.path)
         )
         return [*copies, *_copies_from_outside(code, event.path), *_computed_imports(code, event.path)]

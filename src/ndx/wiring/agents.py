@@ -7,7 +7,7 @@ from functools import partial
 from ndx.adapters.llm.endpoint import find_endpoint
 from ndx.adapters.llm.hosted import HostedModel
 from ndx.adapters.process.environment import is_model_setting
-from ndx.adapters.state.defeats import GitDefeats
+from ndx.adapters.state.failed_attempts import GitFailedAttempts
 from ndx.adapters.state.findings_file import parse_findings
 from ndx.execute.agent.authors import Author, BuiltInAuthor, OutsideAuthor
 from ndx.execute.agent.budget import Budget
@@ -34,8 +34,10 @@ def configured_agent(
         if options.fixers or options.base_url:
             raise NdxError("No agent is configured.", "Give `--agent NAME`, `--model` or `--agent-command`.")
         return None
-    defeats = GitDefeats(shell.user_root / shell.directory.relative_to(shell.root), options.dry_run, progress)
-    return Agent(author, Budget(settings, options.deadline), defeats, progress, insists=bool(options.task))
+    failed_attempts = GitFailedAttempts(
+        shell.user_root / shell.directory.relative_to(shell.root), options.dry_run, progress
+    )
+    return Agent(author, Budget(settings, options.deadline), failed_attempts, progress, insists=bool(options.task))
 
 
 def configured_analyzers(config: Config, shell: Shell, checkout: Checkout) -> Analyzers:

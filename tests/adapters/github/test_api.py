@@ -4,12 +4,12 @@ import pytest
 
 from ndx.adapters.git.mirror import Mirror
 from ndx.adapters.git.origin import Origin
-from ndx.adapters.git.shared_defeats import push_defeats
+from ndx.adapters.git.shared_attempts import push_failed_attempts
 from ndx.adapters.git.workspace import Workspace
 from ndx.adapters.github.api import GitHubApi
 from ndx.adapters.github.retry import Retry
-from ndx.adapters.state.defeats import FILE, REF
-from ndx.model.agents import Defeat
+from ndx.adapters.state.failed_attempts import FILE, REF
+from ndx.model.agents import FailedAttempt
 from ndx.model.errors import NdxError
 from ndx.model.hosting import FileChange
 from tests.support.github.api import NAME, READ_TOKEN, TOKEN
@@ -134,8 +134,8 @@ def test_a_checkouts_credential_is_neither_doubled_nor_copied(stage, version):
     assert "extraheader" in git(workspace.root, "config", "--list")
 
 
-def test_jobs_of_a_matrix_keep_each_others_defeats(stage):
+def test_jobs_of_a_matrix_keep_each_others_failed_attempts(stage):
     for folder in ("api", "web"):
         mirror = Mirror(stage.root / folder, origin(stage))
-        push_defeats(mirror, folder, {"task": Defeat("f", f"too hard in {folder}")})
+        push_failed_attempts(mirror, folder, {"task": FailedAttempt("f", f"too hard in {folder}")})
     assert git(stage.remote, "show", f"{REF}:{FILE}").count("too hard") == 2

@@ -39,7 +39,7 @@ def test_a_folder_and_one_inside_it_are_not_coupled():
     assert found(RULE, files) == []
 
 
-def test_a_face_importing_its_children_is_not_coupling_between_pinned_zones_either():
+def test_an_index_file_importing_its_children_is_not_coupling_between_pinned_zones_either():
     files = {"shop/__init__.py": "import shop.card\n", "shop/money.py": "X = 1\n"}
     files |= {f"shop/{name}.py": "import shop.money\n" for name in ("card", "cash", "gift")}
     pinned = {"base": ("shop/__init__.py", "shop/money.py"), "pay": ("shop/",)}

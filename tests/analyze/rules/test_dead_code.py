@@ -29,7 +29,7 @@ def test_a_file_is_dead_with_its_stub_and_with_what_only_it_imports():
     }
 
 
-def test_a_face_goes_only_with_its_whole_folder():
+def test_an_index_file_goes_only_with_its_whole_folder():
     files = APP | {"post/pigeon/__init__.py": "", "post/pigeon/loft.py": "PERCHES = 4\n"}
     assert dead(scanned(files)) == {"post/pigeon/__init__.py", "post/pigeon/loft.py"}
     assert dead(scanned(files | {"post/pigeon/map.svg": ""})) == {"post/pigeon/loft.py"}

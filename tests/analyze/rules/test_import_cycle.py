@@ -10,7 +10,7 @@ RING = {
 }
 
 
-def test_a_tangle_is_one_finding_that_shows_a_shortest_loop():
+def test_a_cycle_is_one_finding_that_shows_a_shortest_loop():
     (finding,) = found("import-cycle", RING)
     assert finding.files == ("farm/barn.py", "farm/field.py", "farm/pond.py")
     assert finding.links == (("farm/field.py", "farm/pond.py"), ("farm/pond.py", "farm/field.py"))

@@ -11,7 +11,7 @@ from ndx.execute.agent.fixer import Agent
 from ndx.execute.fixers.interface import Assignment
 from ndx.model.config import AgentSettings
 from ndx.model.patch import Patch, Refusal
-from ndx.model.results import Usage
+from ndx.model.results import ModelUsage
 from tests.support.agent_projects import GOD_FUNCTION, MUTUAL, split
 from tests.support.code import codebase
 from tests.support.model_server import HANG_UP, KEY, STALL, Fail, Say, call, model_server
@@ -26,18 +26,18 @@ class Remembered(dict):
     def read(self):
         return self
 
-    def record(self, key, defeat):
-        self[key] = defeat
+    def record(self, key, failed):
+        self[key] = failed
 
 
 class Session:
     """Plays Hench's part: it turns down a patch that changes nothing, and takes any other."""
 
-    def __init__(self, provider, server, key=KEY, defeats=None, deadline=None, **budgets):
+    def __init__(self, provider, server, key=KEY, failed_attempts=None, deadline=None, **budgets):
         self.settings = AgentSettings(**budgets)
-        self.defeats = Remembered() if defeats is None else defeats
+        self.failed_attempts = Remembered() if failed_attempts is None else failed_attempts
         author = BuiltInAuthor(HostedModel(find_endpoint(f"{provider}:m", server.url, key, {})), print)
-        self.agent = Agent(author, Budget(self.settings, deadline), self.defeats, lambda line: None)
+        self.agent = Agent(author, Budget(self.settings, deadline), self.failed_attempts, lambda line: None)
 
     def work(self, files=GOD_FUNCTION):
         found = scan(codebase(files, agent=self.settings))
@@ -68,8 +68,8 @@ def test_a_patch_is_written_and_its_cost_is_counted(play):
     assert (patch.files, patch.title, patch.steps) == (FIX, "Split quote", ("Gave each charge its own function.",))
     assert '   2|     return "Hello " + name' in server.heard(1)
     assert "shop/pricing.py:3: MINIMUM = 1" in server.heard(1)
-    assert session.agent.usage == session.agent.task_usage == Usage(session.agent.usage.model, 3000, 150)
-    assert session.defeats == {}
+    assert session.agent.usage == session.agent.task_usage == ModelUsage(session.agent.usage.model, 3000, 150)
+    assert session.failed_attempts == {}
 
 
 def test_the_brief_has_the_finding_the_code_the_reasons_and_the_guide(play):
@@ -98,12 +98,14 @@ def test_a_rejection_goes_back_with_its_reason(play):
 def test_tries_are_bounded_and_a_failure_is_not_paid_for_again(play):
     reason, session, server = play(Say(), Say(), tries=2)
     assert (reason, len(server.requests)) == ("It changes nothing.", 2)
-    reason, _, server = play(tries=2, defeats=session.defeats, files=GOD_FUNCTION | {"README.md": "Other."})
+    reason, _, server = play(
+        tries=2, failed_attempts=session.failed_attempts, files=GOD_FUNCTION | {"README.md": "Other."}
+    )
     assert "failed at this before" in reason
     assert server.requests == []
     edited = GOD_FUNCTION | {"shop/pricing.py": GOD_FUNCTION["shop/pricing.py"] + "# Edited.\n"}
-    assert play(WRITE, FINISH, tries=2, defeats=session.defeats, files=edited)[0].files == FIX
-    assert play(WRITE, FINISH, tries=3, defeats=session.defeats)[0].files == FIX
+    assert play(WRITE, FINISH, tries=2, failed_attempts=session.failed_attempts, files=edited)[0].files == FIX
+    assert play(WRITE, FINISH, tries=3, failed_attempts=session.failed_attempts)[0].files == FIX
 
 
 @pytest.mark.parametrize(
@@ -142,7 +144,7 @@ def test_a_lasting_mishap_ends_the_attempt_alone(play, script, said, is_remember
     reason, session, server = play(*script)
     assert said in reason
     assert server.script == []
-    assert bool(session.defeats) == is_remembered
+    assert bool(session.failed_attempts) == is_remembered
     assert (session.agent.stopped, session.agent.misconfigured) == ("", None)
 
 
@@ -168,7 +170,7 @@ def test_a_fault_in_the_set_up_is_named_and_not_retried(play, script, key, said)
     assert said in session.agent.misconfigured.cause
     assert key not in reason
     assert session.work() == reason
-    assert (len(server.requests), session.defeats) == (1, {})
+    assert (len(server.requests), session.failed_attempts) == (1, {})
 
 
 @pytest.mark.parametrize(
@@ -185,7 +187,7 @@ def test_a_budget_is_checked_before_each_call(play, budget, limit, calls):
     reason, session, server = play(*[Say(LOOK.calls, tokens=(10_000, 100))] * 3, **{budget: limit})
     assert f"`agent.{budget.replace('_', '-')}` is {limit}" in reason
     assert len(server.requests) == calls
-    assert bool(session.defeats) == budget.startswith("task")
+    assert bool(session.failed_attempts) == budget.startswith("task")
     assert bool(session.agent.stopped) == budget.startswith("run")
 
 
@@ -209,7 +211,7 @@ def test_a_stalled_request_ends_with_the_time_budget():
 def test_nothing_is_sent_after_the_runs_deadline(play):
     reason, session, server = play(deadline=0)
     assert "time budget is spent" in reason
-    assert (server.requests, session.defeats) == ([], {})
+    assert (server.requests, session.failed_attempts) == ([], {})
 
 
 def test_anthropic_is_asked_to_cache_the_instructions_and_the_conversation():

@@ -22,14 +22,14 @@ def test_folders_without_an_init_file_are_importable():
     assert targets(files, "farm/pens/sheep.py") == {"farm/feed/hay.py"}
 
 
-@pytest.mark.parametrize("face", [None, "__path__ = __import__('pkgutil').extend_path(__path__, __name__)"])
-def test_one_namespace_spans_distributions(face):
+@pytest.mark.parametrize("init", [None, "__path__ = __import__('pkgutil').extend_path(__path__, __name__)"])
+def test_one_namespace_spans_distributions(init):
     files = {
         "core/pyproject.toml": "[project]\nname = 'core'",
         "core/src/acme/engine.py": "from acme.extras import turbo",
         "extras/pyproject.toml": "[project]\nname = 'extras'",
         "extras/src/acme/extras/turbo.py": "import acme.engine",
-    } | ({"core/src/acme/__init__.py": face} if face else {})
+    } | ({"core/src/acme/__init__.py": init} if init else {})
     assert targets(files, "core/src/acme/engine.py") == {"extras/src/acme/extras/turbo.py"}
     assert targets(files, "extras/src/acme/extras/turbo.py") == {"core/src/acme/engine.py"}
 
@@ -78,7 +78,7 @@ def test_a_parent_package_is_no_edge_but_loads_first():
 
 
 @pytest.mark.parametrize(
-    ("face", "target"),
+    ("init", "target"),
     [
         ("", "p/run.py"),
         ("from . import run", "p/run.py"),
@@ -86,8 +86,8 @@ def test_a_parent_package_is_no_edge_but_loads_first():
         ("from .run import run", "p/__init__.py"),
     ],
 )
-def test_a_name_in_a_package_is_its_submodule_unless_the_package_binds_it(face, target):
-    assert targets({"p/__init__.py": face, "p/run.py": "def run(): ...", "p/a.py": "from . import run"}, "p/a.py") == {
+def test_a_name_in_a_package_is_its_submodule_unless_the_package_binds_it(init, target):
+    assert targets({"p/__init__.py": init, "p/run.py": "def run(): ...", "p/a.py": "from . import run"}, "p/a.py") == {
         target
     }
 

@@ -56,25 +56,25 @@ def test_many_zones_are_gathered_by_folder_and_no_file_is_lost():
     assert sorted(box.name for box in project.walk() if box.kind == "file") == list(scan.code.paths)
 
 
-def test_mermaid_marks_tangles_and_the_wrong_way():
+def test_mermaid_marks_cycles_and_the_wrong_way():
     assert mermaid_map(scanned(LAYERED)).splitlines() == [
         "flowchart TD",
         '  n3["web<br>3 files"]',
-        '  n1["orders<br>3 files, 1 in cycles"]:::tangled',
-        '  n0["db<br>3 files, 1 in cycles"]:::tangled',
+        '  n1["orders<br>3 files, 1 in cycles"]:::cyclic',
+        '  n0["db<br>3 files, 1 in cycles"]:::cyclic',
         '  n2["shop<br>1 file"]',
         '  n0 ==>|"wrong way"| n1',
         '  n1 -->|"3"| n0',
         '  n3 -->|"2"| n1',
         "  linkStyle 0 stroke:#d1242f",
-        "  classDef tangled stroke:#8250df,stroke-width:2px",
+        "  classDef cyclic stroke:#8250df,stroke-width:2px",
     ]
 
 
 def test_mermaid_does_not_mark_what_is_acknowledged():
     scan = scanned(LAYERED)
     text = mermaid_map(scan, [Suppression(finding, "exact", 1, finding.hash) for finding in scan.findings])
-    assert "wrong way" not in text and ":::tangled" not in text and "1 in cycles" in text
+    assert "wrong way" not in text and ":::cyclic" not in text and "1 in cycles" in text
 
 
 def test_mermaid_keeps_names_as_text_and_says_what_it_leaves_out():

@@ -20,7 +20,7 @@ def test_clicks_lead_from_zones_to_files_to_a_finding_and_back(opened, tmp_path)
     page = opened(ndx("analyze", "--format", "html", cwd=write(tmp_path / "shop", LAYERED)).stdout)
     tops = [box(page, zone).bounding_box()["y"] for zone in ("web", "orders", "db")]
     assert tops == sorted(set(tops))
-    expect(page.locator(".box.tangled b")).to_have_text(["orders", "db"])
+    expect(page.locator(".box.cyclic b")).to_have_text(["orders", "db"])
     expect(page.locator(".arrow.wrong")).to_have_count(1)
 
     box(page, "db").click()
@@ -73,7 +73,7 @@ def test_a_file_that_a_crowded_zone_holds_back_is_shown_when_it_is_chosen(opened
 def test_an_acknowledged_finding_is_listed_and_counted_but_not_marked(opened):
     scan = scanned(LAYERED)
     page = opened(map_page(scan, [Suppression(each, "exact", 1, each.hash, "By design") for each in scan.findings]))
-    expect(page.locator(".box.tangled, .arrow.wrong, .box .badge")).to_have_count(0)
+    expect(page.locator(".box.cyclic, .arrow.wrong, .box .badge")).to_have_count(0)
     expect(page.locator(".figures div", has_text="in cycles").locator("b")).to_have_text("2")
     expect(box(page, "db")).to_contain_text("1 in cycles")
     page.locator(".finding.acknowledged").first.click()

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ndx.action.setup import node, python
 from ndx.action.setup.node_version import provide_node, states_version
-from ndx.action.setup.site import Part, Site, Step, step
+from ndx.action.setup.site import Part, ProjectFolder, Step, step
 from ndx.adapters.disk.files import read_snapshot
 from ndx.adapters.process.environment import project_environment
 from ndx.adapters.process.shell import LocalShell
@@ -38,31 +38,31 @@ _SERVED = re.compile(r"(^|/)(static\w*|assets|public)/|\.min\.js$")
 
 
 @dataclass(frozen=True)
-class Setup:
+class InstalledProject:
     parts: tuple[Part, ...]
     env: Mapping[str, str]  # for these and for every later command of the project
 
 
 def plan_setup(
     directory: Path, tools: Path, env: Mapping[str, str], given: Sequence[str], checks: Sequence[str], bare: bool
-) -> Setup:
+) -> InstalledProject:
     """A `bare` machine is our image: nothing of the project's is installed there. Elsewhere, what is there is used."""
     own = [] if [command.lower() for command in given] == ["none"] else list(given)
     folders = [tools / "bin", tools / "node" / "bin", env.get("PATH", os.defpath), _lend_uv(tools)]
     env = {**_QUIET, **(_NO_BROWSERS if bare else {}), **env, "PATH": os.pathsep.join(map(str, folders))}
     has_environment = "VIRTUAL_ENV" in project_environment(directory, env)
     with LocalShell(directory, env) as shell:
-        site = Site(read_snapshot(directory), tools, shell, (*own, *checks))
+        site = ProjectFolder(read_snapshot(directory), tools, shell, (*own, *checks))
         in_python = list(_python_parts(site, bool(given), bare)) if bare or not (given or has_environment) else []
         in_node = list(_node_parts(site, bool(given), bare)) if bare or not given else []
     parts = [*_main_one_required(site, in_python, in_node), Part(tuple(map(step, own)))]
     env |= {name: value for part in parts for name, value in part.env.items()}
     if in_python:
         env["PATH"] = f"{tools / 'venv' / 'bin'}{os.pathsep}{env['PATH']}"
-    return Setup(tuple(parts), env)
+    return InstalledProject(tuple(parts), env)
 
 
-def run_setup(directory: Path, setup: Setup, progress: Progress) -> list[str]:
+def run_setup(directory: Path, setup: InstalledProject, progress: Progress) -> list[str]:
     """A note for each thing that could not be installed, and that the run can do without."""
     notes = []
     with LocalShell(directory, setup.env) as shell:
@@ -95,7 +95,7 @@ def _failure(each: Step, folder: str, shell: Shell, progress: Progress) -> Ran |
     return failures[0] if failures else None
 
 
-def _python_parts(site: Site, is_given: bool, bare: bool) -> Iterator[Part]:
+def _python_parts(site: ProjectFolder, is_given: bool, bare: bool) -> Iterator[Part]:
     if not any(path.endswith(".py") for path in site.snapshot.paths):
         return
     folder = python_folder(site.snapshot)
@@ -113,7 +113,7 @@ def _python_parts(site: Site, is_given: bool, bare: bool) -> Iterator[Part]:
         )
 
 
-def _node_parts(site: Site, is_given: bool, bare: bool) -> Iterator[Part]:
+def _node_parts(site: ProjectFolder, is_given: bool, bare: bool) -> Iterator[Part]:
     """One Node.js serves all folders: the one that the first asks for."""
     has_code = any(path.endswith(CODE) for path in site.snapshot.paths)
     is_needed = has_code or site.mentions("node", "npm", "npx", "pnpm", "yarn", "bun", "corepack")
@@ -131,7 +131,7 @@ def _node_parts(site: Site, is_given: bool, bare: bool) -> Iterator[Part]:
         yield Part((*runtime, *node.provide_manager(here), *installs), folder, env, optional=folder != folders[0])
 
 
-def _main_one_required(site: Site, in_python: list[Part], in_node: list[Part]) -> list[Part]:
+def _main_one_required(site: ProjectFolder, in_python: list[Part], in_node: list[Part]) -> list[Part]:
     """A broken build of a few style sheets must not keep a Django project from being healed, or the other way round."""
     written = [path for path in site.snapshot.paths if not is_aside(path) and not _SERVED.search(path)]
     names = {posixpath.basename(path) for path in (*written, *site.snapshot.surroundings)}

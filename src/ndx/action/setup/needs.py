@@ -4,7 +4,7 @@ import posixpath
 import re
 from dataclasses import dataclass, field
 
-from ndx.action.setup.site import Site
+from ndx.action.setup.site import ProjectFolder
 from ndx.languages.tasks.catalog import tasks_for_testing
 from ndx.languages.tasks.task import Invocation, unquoted
 
@@ -24,7 +24,7 @@ class Needs:
     packages: list[str] = field(default_factory=list)
 
 
-def needs_of_tests(site: Site) -> Needs:
+def needs_of_tests(site: ProjectFolder) -> Needs:
     """Those of the first task that names any."""
     for task in tasks_for_testing(site.snapshot):
         needs = Needs()
@@ -35,7 +35,7 @@ def needs_of_tests(site: Site) -> Needs:
     return Needs()
 
 
-def _read(call: Invocation, needs: Needs, site: Site) -> None:
+def _read(call: Invocation, needs: Needs, site: ProjectFolder) -> None:
     if call.program not in ("pip", "pip3", "uv", "poetry", "pdm"):
         return
     words = [part for word in call.arguments for part in _split(unquoted(word))]
@@ -58,7 +58,7 @@ def _split(word: str) -> list[str]:
     return [part for part in joined.groups() if part] if joined else [word]
 
 
-def _is_package(word: str, before: str, site: Site) -> bool:
+def _is_package(word: str, before: str, site: ProjectFolder) -> bool:
     named = _BY_NAME.fullmatch(word)
     is_value = before.startswith("-") and before not in ("-U", "--upgrade", "-q", "--quiet", "--user", "--system")
     if not named or is_value or word in ("pip", "install") or "$" in word or site.has(word):

@@ -6,7 +6,7 @@ import shlex
 from typing import NamedTuple
 
 from ndx.action.setup.node_version import dev_engine, manifests
-from ndx.action.setup.site import Site, Step, line, step
+from ndx.action.setup.site import ProjectFolder, Step, line, step
 from ndx.languages.tasks.manifests import is_aside, section, strings
 
 _LOCKS = {
@@ -35,7 +35,7 @@ class PackageManager(NamedTuple):
         return "".join(re.findall(r"\d+", self.version)[:1])
 
 
-def project_folders(site: Site) -> list[str]:
+def project_folders(site: ProjectFolder) -> list[str]:
     """The project's own, or else the outermost that have a `package.json`; and those that have a lock file too."""
     folders = [posixpath.dirname(path) for path in site.snapshot.ordered if posixpath.basename(path) == "package.json"]
     found = [""] if site.nearest("package.json") else []
@@ -46,7 +46,7 @@ def project_folders(site: Site) -> list[str]:
     return found
 
 
-def package_manager(site: Site) -> PackageManager:
+def package_manager(site: ProjectFolder) -> PackageManager:
     """The one that `package.json` names, or else the one that wrote the lock file."""
     named = [each for manifest in manifests(site) for each in _named(manifest) if each[0] in _LOCKS.values()]
     locks = site.upwards(*_LOCKS) if site.nearest("package.json") else []
@@ -64,7 +64,7 @@ def package_manager(site: Site) -> PackageManager:
     return PackageManager(name, next(iter(bounded), usual), False, lock)
 
 
-def provide_manager(site: Site) -> list[Step]:
+def provide_manager(site: ProjectFolder) -> list[Step]:
     manager = package_manager(site)
     start = line(f"{_NPM} --global", "--prefix", str(site.tools))
     if site.mentions("corepack"):
@@ -76,7 +76,7 @@ def provide_manager(site: Site) -> list[Step]:
     return [step(*attempts, optional=manager.name == "npm")]
 
 
-def install_packages(site: Site) -> list[Step]:
+def install_packages(site: ProjectFolder) -> list[Step]:
     """As locked; and if the lock file is out of date, as near to it as possible. A change to it is undone later."""
     manager, folder = package_manager(site), install_folder(site)
     if not (manager.lock or _DEPENDS.search(site.text(posixpath.join(folder, "package.json")))):
@@ -94,7 +94,7 @@ def install_packages(site: Site) -> list[Step]:
     return [step(*(start + attempt for attempt in ([frozen] if manager.lock else []) + loose))]
 
 
-def install_folder(site: Site) -> str:
+def install_folder(site: ProjectFolder) -> str:
     return posixpath.dirname(package_manager(site).lock or site.nearest("package.json"))
 
 
@@ -112,6 +112,6 @@ def _version_for(name: str, lock: str) -> str:
     return _YARN_FOR_LOCK.get(berry[1], "4") if berry else "1"
 
 
-def _has_fitting(site: Site, manager: PackageManager) -> bool:
+def _has_fitting(site: ProjectFolder, manager: PackageManager) -> bool:
     own = site.ask(manager.name, "--version") or ""
     return own.partition(".")[0] == manager.major

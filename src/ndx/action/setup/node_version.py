@@ -9,7 +9,7 @@ from typing import Any
 
 from semantic_version import NpmSpec, Version
 
-from ndx.action.setup.site import Site, Step, line, step
+from ndx.action.setup.site import ProjectFolder, Step, line, step
 from ndx.languages.tasks.manifests import section, strings
 from ndx.languages.tasks.workflows import tested_versions
 
@@ -18,7 +18,7 @@ _LTS_NAMES = {"erbium": 12, "fermium": 14, "gallium": 16, "hydrogen": 18, "iron"
 _NUMBER = re.compile(r"\d+(?:\.\d+){0,2}")
 
 
-def provide_node(site: Site, bare: bool) -> list[Step]:
+def provide_node(site: ProjectFolder, bare: bool) -> list[Step]:
     """A runner's own Node.js is kept if it will do."""
     versions, pin = node_versions(site), _pin(site)
     own = _NUMBER.match((site.ask("node", "--version") or "").removeprefix("v")) if not bare else None
@@ -32,7 +32,7 @@ def provide_node(site: Site, bare: bool) -> list[Step]:
     return [step(*(line(start, version, str(site.tools / "node")) for version in versions), optional=bool(own))]
 
 
-def node_versions(site: Site) -> list[str]:
+def node_versions(site: ProjectFolder) -> list[str]:
     """The best first. `22` stands for the newest 22, which is also what takes the place of a 22.1.0 that is missing."""
     engines, tested = _engines(site), _tested(site)
     stable = range(CURRENT_LTS, 10, -2)
@@ -42,11 +42,11 @@ def node_versions(site: Site) -> list[str]:
     return list(dict.fromkeys([best, best.partition(".")[0]]))
 
 
-def states_version(site: Site) -> bool:
+def states_version(site: ProjectFolder) -> bool:
     return bool(_pin(site)) or _engines(site) != "*"
 
 
-def manifests(site: Site) -> list[dict[str, Any]]:
+def manifests(site: ProjectFolder) -> list[dict[str, Any]]:
     """The project's `package.json`, and those above it."""
     return [_json(site.text(path)) for path in site.upwards("package.json")]
 
@@ -63,7 +63,7 @@ def _json(text: str) -> dict[str, Any]:
         return {}
 
 
-def _pin(site: Site) -> str:
+def _pin(site: ProjectFolder) -> str:
     volta = [version for manifest in manifests(site) for version in strings(section(manifest, "volta").get("node"))]
     return _version(site.pinned("node", "nodejs", files=(".nvmrc", ".node-version")) or next(iter(volta), ""))
 
@@ -74,7 +74,7 @@ def _version(text: str) -> str:
     return number[0] if number else str(_LTS_NAMES.get(text.lower().removeprefix("lts/"), ""))
 
 
-def _engines(site: Site) -> str:
+def _engines(site: ProjectFolder) -> str:
     for manifest in manifests(site):
         runtime = dev_engine(manifest, "runtime")
         wanted = strings(runtime.get("version")) if runtime.get("name") == "node" else []
@@ -83,7 +83,7 @@ def _engines(site: Site) -> str:
     return "*"
 
 
-def _tested(site: Site) -> set[int]:
+def _tested(site: ProjectFolder) -> set[int]:
     """An old project often says `>=8`, and still fails on a Node.js that its CI has never seen."""
     versions = map(_version, tested_versions(site.snapshot, "node"))
     return {int(version.partition(".")[0]) for version in versions if version}

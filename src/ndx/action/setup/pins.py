@@ -3,7 +3,7 @@
 import json
 import re
 
-from ndx.action.setup.site import Site
+from ndx.action.setup.site import ProjectFolder
 from ndx.languages.tasks.manifests import section, strings
 
 FOR_TESTS = ("test", "tests", "testing", "dev", "develop", "development", "lint", "typing")
@@ -12,13 +12,13 @@ _REQUIREMENTS = re.compile(rf"(({_KINDS})[-_]|tests?/)?requirements([-_./]({_KIN
 _BOUNDED = re.compile(r"[\w.\[\],-]+ *(?:[>!]=? *[\w.*]+ *, *)*(?:==|~=|<)[^#\\]*")
 
 
-def requirements_files(site: Site) -> list[str]:
+def requirements_files(site: ProjectFolder) -> list[str]:
     """Those for running and testing it; the main one first."""
     files = filter(_REQUIREMENTS.fullmatch, site.snapshot.ordered)
     return sorted(files, key=lambda path: any(kind in path for kind in (*FOR_TESTS, "local")))
 
 
-def pinned_requirements(site: Site) -> list[str]:
+def pinned_requirements(site: ProjectFolder) -> list[str]:
     """With an upper bound. Any other has a release for the newest Python, or can be expected to."""
     lines = [
         *(f"{name}{section(entry).get('version', '')}" for name, entry in _pipfile_lock(site).items()),
@@ -29,7 +29,7 @@ def pinned_requirements(site: Site) -> list[str]:
     return list({re.split(r"[^\w.-]", each)[0].lower(): each for each in reversed(list(bounded))}.values())
 
 
-def _pipfile_lock(site: Site) -> dict[str, object]:
+def _pipfile_lock(site: ProjectFolder) -> dict[str, object]:
     try:
         lock = json.loads(site.text("Pipfile.lock"))
     except (ValueError, RecursionError):

@@ -10,7 +10,7 @@ from typing import Any
 from ndx.action.setup.needs import Needs, needs_of_tests
 from ndx.action.setup.pins import FOR_TESTS, requirements_files
 from ndx.action.setup.python_version import python_requests
-from ndx.action.setup.site import Site, Step, each, line, step
+from ndx.action.setup.site import ProjectFolder, Step, each, line, step
 from ndx.languages.python.toolchain.settings import settings_of
 from ndx.languages.tasks.manifests import section, strings
 
@@ -33,13 +33,13 @@ _TEST_FILE = re.compile(r"(^|/)(test_[^/]*|[^/]*_tests?|tests|conftest)\.py$")
 _RUFF_HOOK = re.compile(r"""ruff-pre-commit\S*\s+(?:#.*\s+)*rev: ["']?(?:\w{40} +# *(?:frozen: )?)?v?(\d+\.\d+\.\d+)""")
 
 
-def make_environment(site: Site, with_pip: bool) -> list[Step]:
+def make_environment(site: ProjectFolder, with_pip: bool) -> list[Step]:
     """uv downloads a Python that the machine does not have."""
     start = shlex.join(site.uv("venv", "--no-project", "--clear", *["--seed"] * with_pip, str(site.tools / "venv")))
     return [step(*(line(start, "--python", request) for request in python_requests(site, _lock(site))))]
 
 
-def provide_tools(site: Site, steps: Iterable[Step]) -> list[Step]:
+def provide_tools(site: ProjectFolder, steps: Iterable[Step]) -> list[Step]:
     """Those that the steps or the user's commands call, and the uv that the project insists on."""
     called = {attempt.partition(" ")[0] for each_step in steps for attempt in each_step.attempts}
     wanted = [_TOOLS[name] for name in _TOOLS if (name in called or site.mentions(name)) and not site.shell.find(name)]
@@ -51,7 +51,7 @@ def provide_tools(site: Site, steps: Iterable[Step]) -> list[Step]:
     return [step(shlex.join(site.uv("tool", "install", "--python", sys.executable, tool))) for tool in wanted]
 
 
-def install_dependencies(site: Site) -> list[Step]:
+def install_dependencies(site: ProjectFolder) -> list[Step]:
     lock, needs = _lock(site), needs_of_tests(site)
     manifest = site.toml(site.nearest("pyproject.toml"))
     tool = _LOCKS.get(posixpath.basename(lock)) or ("poetry" if _has_poetry_dependencies(manifest) else "")
@@ -72,7 +72,7 @@ def install_dependencies(site: Site) -> list[Step]:
     return steps + [step(line("uv pip install", *more), optional=True)] * is_new
 
 
-def install_checkers(site: Site) -> Iterator[Step]:
+def install_checkers(site: ProjectFolder) -> Iterator[Step]:
     """Many projects use pytest and its plug-ins without declaring them, and ruff only through pre-commit."""
     has_tests = any(map(_TEST_FILE.search, site.snapshot.paths))
     settings = re.sub("#.*", "", settings_of(site.snapshot, "pytest"))
@@ -83,7 +83,7 @@ def install_checkers(site: Site) -> Iterator[Step]:
         yield step(f"uv pip show --quiet ruff || uv pip install ruff=={hook[1]}", optional=True)
 
 
-def _lock(site: Site) -> str:
+def _lock(site: ProjectFolder) -> str:
     """A folder with pip's files and no `pyproject.toml` is no member of a workspace above it."""
     lock = site.nearest(*_LOCKS)
     is_apart = not site.has("pyproject.toml") and (site.has("setup.py") or requirements_files(site))
@@ -94,7 +94,7 @@ def _has_poetry_dependencies(manifest: dict[str, Any]) -> bool:
     return bool(section(manifest, "tool", "poetry").keys() & {"dependencies", "dev-dependencies", "group"})
 
 
-def _with_uv(site: Site, lock: str, needs: Needs) -> Step:
+def _with_uv(site: ProjectFolder, lock: str, needs: Needs) -> Step:
     own = site.toml(site.nearest("pyproject.toml"))
     is_root = not lock.startswith("../") and "workspace" in section(own, "tool", "uv")
     sources = re.findall(r'(?m)^source = \{ (?:editable|virtual) = "([^"]+)"', site.text(lock)) if is_root else []
@@ -119,13 +119,13 @@ def _with_poetry(manifest: dict[str, Any], needs: Needs) -> list[Step]:
     ]
 
 
-def _with_pdm(site: Site, lock: str, manifest: dict[str, Any], needs: Needs) -> Step:
+def _with_pdm(site: ProjectFolder, lock: str, manifest: dict[str, Any], needs: Needs) -> Step:
     locked = strings(section(site.toml(lock), "metadata").get("groups"))
     groups = _wanted(locked or section(manifest, "project", "optional-dependencies"), needs.extras + needs.groups)
     return step(line("pdm sync", *each("--group", groups)), "pdm install --frozen-lockfile", "pdm install")
 
 
-def _with_pip(site: Site, manifest: dict[str, Any], needs: Needs) -> Iterator[Step]:
+def _with_pip(site: ProjectFolder, manifest: dict[str, Any], needs: Needs) -> Iterator[Step]:
     pyproject, legacy = site.nearest("pyproject.toml"), site.text("setup.py") + site.text("setup.cfg")
     if not site.has("pyproject.toml") and (legacy or requirements_files(site)):
         manifest = {}

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
 from ndx.action.setup.pins import pinned_requirements
-from ndx.action.setup.site import Site
+from ndx.action.setup.site import ProjectFolder
 from ndx.languages.tasks.manifests import section, strings, toml_of
 from ndx.languages.tasks.workflows import tested_versions
 
@@ -18,7 +18,7 @@ _LINUX_WHEEL = re.compile(r"([\w.]+)-[\w.!+%]+(?:-\d\w*)?-((?:cp|py)[\w.]+)-(\w+
 _BACKPORTS = ("backports", "typed_ast", "pickle5")
 
 
-def python_requests(site: Site, lock: str) -> list[str]:
+def python_requests(site: ProjectFolder, lock: str) -> list[str]:
     """For `uv venv --python`, the best first. The later ones are for a machine that cannot download it."""
     allowed = _allowed(site, lock)
     anything = str(allowed) or ">=3.8"
@@ -32,7 +32,7 @@ def python_requests(site: Site, lock: str) -> list[str]:
     return [f"3.{best}" if is_whole else f"==3.{best}.*,{allowed}", anything]
 
 
-def _pin(site: Site) -> str:
+def _pin(site: ProjectFolder) -> str:
     pipfile = section(site.toml("Pipfile"), "requires")
     stated = [
         site.pinned("python", files=[".python-version"]),
@@ -43,7 +43,7 @@ def _pin(site: Site) -> str:
     return next((found[0] for text in stated if (found := re.match(r"(pypy@?)?3\.\d+(\.\d+)?t?", text))), "")
 
 
-def _allowed(site: Site, lock: str) -> SpecifierSet:
+def _allowed(site: ProjectFolder, lock: str) -> SpecifierSet:
     manifest = site.toml(site.nearest("pyproject.toml"))
     legacy = site.text("setup.cfg") + site.text("setup.py")
     stated = [
@@ -69,7 +69,7 @@ def _from_poetry(constraint: str) -> str:
     return lowest if short[1] == "^" else f"{lowest},=={short[2]}.*"
 
 
-def _by_preference(site: Site) -> list[int]:
+def _by_preference(site: ProjectFolder) -> list[int]:
     """The machine's own, then older ones, then newer ones. Those that the project's CI has not reached come last."""
     own = re.search(r"3\.(\d+)", site.ask("python3", "--version") or "")
     here = int(own[1]) if own else sys.version_info.minor
@@ -88,7 +88,7 @@ def _with_most_wheels(minors: Sequence[int], source_builds: Callable[[int], floa
     return min(counts, key=counts.__getitem__)
 
 
-def _source_builds(site: Site, lock: str) -> Callable[[int], float]:
+def _source_builds(site: ProjectFolder, lock: str) -> Callable[[int], float]:
     """How many of the locked packages would have to be compiled, for a minor version."""
     wheels = defaultdict(list)
     for name, python, abi, _ in _LINUX_WHEEL.findall(site.text(lock)):
@@ -109,7 +109,7 @@ def _has_wheel(tags: Iterable[tuple[str, str]], minor: int) -> bool:
     )
 
 
-def _asked_of_the_index(site: Site, pins: Sequence[str], minor: int) -> float:
+def _asked_of_the_index(site: ProjectFolder, pins: Sequence[str], minor: int) -> float:
     options = ("--no-deps", "--format=pylock.toml", f"--python-version=3.{minor}")
     answer = site.ask(*site.uv("pip", "compile", "--python", sys.executable, *options, "-"), stdin="\n".join(pins))
     if answer is None:

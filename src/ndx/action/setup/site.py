@@ -29,7 +29,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Site:
+class ProjectFolder:
     snapshot: Snapshot
     tools: Path  # outside the checkout; its `bin` is on PATH
     shell: Shell

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ndx.adapters.disk.site_packages import find_environment
 from ndx.adapters.git.commit_log import GitLog
-from ndx.adapters.git.listing import Listing, list_files
+from ndx.adapters.git.listing import FileListing, list_files
 from ndx.model.errors import NdxError
 from ndx.model.snapshot import Snapshot
 
@@ -67,7 +67,7 @@ class _Sorter:
     """Tells the files that can be read as they stand from the rest. Takes paths in sorted order."""
 
     root: str
-    listing: Listing
+    listing: FileListing
     readable: list[str] = field(default_factory=list)
     large: list[str] = field(default_factory=list)  # too large to parse, but still searched for names
     skipped: dict[str, str] = field(default_factory=dict)

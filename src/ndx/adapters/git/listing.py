@@ -17,7 +17,7 @@ _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "CACHEDIR.TAG"})
 
 
 @dataclass
-class Listing:
+class FileListing:
     """Paths relative to the folder. Those in the rest of its repository start with `../`."""
 
     paths: set[str] = field(default_factory=set)
@@ -27,17 +27,17 @@ class Listing:
     sparse: set[str] = field(default_factory=set)  # those of `paths` that git need not keep on the disk
 
 
-def list_files(directory: Path) -> Listing:
+def list_files(directory: Path) -> FileListing:
     listing = _ask_git(directory)
     # A folder that git ignores as a whole, such as an installed package, is a project of its own.
     if listing and any(not path.startswith("../") for path in listing.paths):
         return listing
-    listing = Listing()
+    listing = FileListing()
     _walk(str(directory), "", (), listing)
     return listing
 
 
-def _ask_git(directory: Path) -> Listing | None:
+def _ask_git(directory: Path) -> FileListing | None:
     directory = directory.resolve()
     if not any(os.path.lexists(folder / ".git") for folder in (directory, *directory.parents)):
         return None
@@ -54,8 +54,8 @@ def _ask_git(directory: Path) -> Listing | None:
     return _parse(os.fsdecode(done.stdout).split("\0")[:-1])
 
 
-def _parse(entries: list[str]) -> Listing:
-    listing = Listing(from_git=True)
+def _parse(entries: list[str]) -> FileListing:
+    listing = FileListing(from_git=True)
     for entry in entries:
         tag, rest = entry[0], entry[2:]
         path = rest if tag == "?" else rest.partition("\t")[2]
@@ -78,7 +78,7 @@ def _without_environments(paths: set[str]) -> set[str]:
 _Ignores = tuple[tuple[str, "GitIgnoreSpec"], ...]  # each with its folder, the innermost first
 
 
-def _walk(root: str, folder: str, ignores: _Ignores, listing: Listing) -> None:
+def _walk(root: str, folder: str, ignores: _Ignores, listing: FileListing) -> None:
     try:
         entries = {entry.name: entry for entry in os.scandir(f"{root}/{folder}")}
     except OSError:

@@ -9,7 +9,7 @@ from ndx.adapters.git.origin import Origin, git_answer, git_bytes, git_text
 from ndx.adapters.git.revisions import read_changes
 from ndx.model.checkout import Identity
 from ndx.model.errors import NdxError
-from ndx.model.hosting import Commit, FileChange
+from ndx.model.hosting import FileChange, HostedCommit
 
 BOT = Identity("github-actions[bot]", "41898282+github-actions[bot]@users.noreply.github.com")
 _AS_BOT = {
@@ -63,13 +63,13 @@ class Mirror:
         """Among its recent commits."""
         return sha in git_text(self.directory, "rev-list", self.fetch(branch, _DEPTHS[1])).split()
 
-    def commit(self, sha: str) -> Commit:
+    def commit(self, sha: str) -> HostedCommit:
         # The raw object, because elsewhere a shallow repository hides the parents that it lacks.
         header, _, message = git_text(self.directory, "cat-file", "commit", sha).partition("\n\n")
         fields = [line.partition(" ")[::2] for line in header.split("\n")]
         parents = tuple(value for key, value in fields if key == "parent")
         seconds = int(dict(fields)["committer"].split()[-2])
-        return Commit(sha, dict(fields)["tree"], parents, message, datetime.fromtimestamp(seconds, UTC))
+        return HostedCommit(sha, dict(fields)["tree"], parents, message, datetime.fromtimestamp(seconds, UTC))
 
     def changes(self, sha: str) -> tuple[FileChange, ...]:
         return read_changes(self.directory, sha)

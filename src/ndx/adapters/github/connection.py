@@ -4,7 +4,7 @@ from github import Auth, Github
 from github.NamedUser import NamedUser
 from github.Organization import Organization
 
-from ndx.model.hosting import Account
+from ndx.model.hosting import GitHubAccount
 
 PAGE = 100
 
@@ -23,6 +23,6 @@ def connect(api_url: str, token: str) -> Github:
     )
 
 
-def account_of(user: NamedUser | Organization | None) -> Account:
+def account_of(user: NamedUser | Organization | None) -> GitHubAccount:
     login = user.login if user else "ghost"
-    return Account(login, is_bot=login.endswith("[bot]"))
+    return GitHubAccount(login, is_bot=login.endswith("[bot]"))

@@ -16,7 +16,7 @@ CACHED: CacheControlEphemeralParam = {"type": "ephemeral"}
 
 
 # The SDK does not validate replies, and compatible servers leave fields out, so these say what we rely on.
-class _Usage(msgspec.Struct):
+class _AnthropicUsage(msgspec.Struct):
     input_tokens: int | None = None
     output_tokens: int | None = None
     cache_read_input_tokens: int | None = None
@@ -34,7 +34,7 @@ class _Block(msgspec.Struct):
 class _Message(msgspec.Struct):
     content: list[dict[str, Any]]
     stop_reason: str | None = None
-    usage: _Usage | None = None
+    usage: _AnthropicUsage | None = None
 
 
 class Messages:
@@ -97,7 +97,7 @@ class Messages:
         ]
         if kept:
             self._messages.append({"role": "assistant", "content": kept})
-        usage = message.usage or _Usage()
+        usage = message.usage or _AnthropicUsage()
         cached = usage.cache_read_input_tokens or 0
         return Reply(
             text="".join(block.text for block in blocks),

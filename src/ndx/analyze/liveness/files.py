@@ -66,13 +66,15 @@ class FileJudge:
             return True
         return any(self._is_unreferenced_company(files, whole=True) for files in self._companies(path))
 
-    def needed_faces(self) -> list[str]:
+    def needed_index_files(self) -> list[str]:
         """A package's `__init__.py` or index file goes only together with everything else in its folder."""
         code, unreached = self._code, {path for path, _ in self.candidates()}
-        faces = {path for path in unreached if code.survey(path).is_face(path) and code.facts[path].exports is None}
-        staying = _folders_of(code.snapshot.paths - unreached) if faces else set()
-        going = _folders_of(unreached - faces)
-        return [face for face in faces if folder_of(face) in staying or folder_of(face) not in going]
+        index_files = {
+            path for path in unreached if code.survey(path).is_index_file(path) and code.facts[path].exports is None
+        }
+        staying = _folders_of(code.snapshot.paths - unreached) if index_files else set()
+        going = _folders_of(unreached - index_files)
+        return [path for path in index_files if folder_of(path) in staying or folder_of(path) not in going]
 
     def doubt(self, symbol: Symbol) -> str:
         return "" if self._code.facts[symbol.path].ambient else next(self._doubts(symbol.path), "")
@@ -145,7 +147,7 @@ class FileJudge:
         )
 
     def _name(self, path: str) -> str:
-        return module_name(self._code.survey(path).is_face(path), path)
+        return module_name(self._code.survey(path).is_index_file(path), path)
 
     def _has_mark(self, path: str, mark: str) -> Iterator[bool]:
         definitions = self._code.facts[path].definitions
@@ -184,7 +186,7 @@ class FileJudge:
     def _folders_in_use(self) -> set[str]:
         code = self._code
         members = (
-            path for path in self._reach.files if not code.survey(path).is_face(path) or code.facts[path].exports
+            path for path in self._reach.files if not code.survey(path).is_index_file(path) or code.facts[path].exports
         )
         return _folders_of(path for path in members if code.importers(path) or path in self._index.entry_points)
 
@@ -193,7 +195,7 @@ class FileJudge:
         return (
             self._by_shape[shape]
             for shape in _shapes(path)
-            if not self._code.survey(path).is_face(path) or "*/" in shape
+            if not self._code.survey(path).is_index_file(path) or "*/" in shape
         )
 
     def _is_unreferenced_company(self, files: list[str], whole: bool) -> bool:

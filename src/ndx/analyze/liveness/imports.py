@@ -37,7 +37,7 @@ class ImportUses:
                 reach.load(edge.target)
         for other in survey.companions(path):
             reach.load(other)
-        if (place := (survey, folder_of(path), survey.is_face(path))) not in self._places:
+        if (place := (survey, folder_of(path), survey.is_index_file(path))) not in self._places:
             self._places.add(place)
             for other in survey.loads_first(path):
                 reach.load(other)

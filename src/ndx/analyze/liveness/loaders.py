@@ -94,19 +94,19 @@ class Loaders:
         survey, asked = self._code.survey(path), (binding.specifier, f"{binding.specifier}.{binding.name}")
         if not binding.specifier.startswith("."):
             return any(each in survey.spellings(path)[:1] for each in asked)
-        return not survey.is_face(path) and any(each.rpartition(".")[2] == stem(path) for each in asked)
+        return not survey.is_index_file(path) and any(each.rpartition(".")[2] == stem(path) for each in asked)
 
     @cached_property
     def _by_name(self) -> Mapping[str, list[str]]:
         found = defaultdict(list)
         for path in self._code.paths:
-            if name := module_name(self._code.survey(path).is_face(path), path):
+            if name := module_name(self._code.survey(path).is_index_file(path), path):
                 found[name].append(path)
         return found
 
 
-def module_name(is_face: bool, path: str) -> str:
-    return name_of(folder_of(path)) if is_face else stem(path)
+def module_name(is_index_file: bool, path: str) -> str:
+    return name_of(folder_of(path)) if is_index_file else stem(path)
 
 
 def _package_of(specifier: str) -> str:

@@ -92,7 +92,9 @@ class _Search:
             candidates = [(judge, symbol) for judge in self._judges for symbol in self._candidates(judge)]
             named = [symbol for judge, symbol in candidates if judge.is_named(symbol)]
             revived = named or [symbol for judge, symbol in candidates if judge.is_kept(symbol)]
-            revived = revived or [Symbol(path, "") for path in self._files.needed_faces() if path in self._suspects]
+            revived = revived or [
+                Symbol(path, "") for path in self._files.needed_index_files() if path in self._suspects
+            ]
             reach.cause = (
                 "named in a string, a config or a doc" if named else "kept by a convention, a mark or its effect"
             )

@@ -96,10 +96,14 @@ def crossings(project: Project) -> Crossings:
     sources = {path for path in project.own if code.role(path) == "source"}
     found = defaultdict(list)
     for path in sorted(sources):
-        home, is_face = area_of[path], code.survey(path).is_face(path)
+        home, is_index_file = area_of[path], code.survey(path).is_index_file(path)
         for target, edge in project.graph[path].items():
             if edge.via.reexported and path in index_of(code).entry_points:
                 continue
-            if area_of[target] != home and target in sources and not (is_face and is_under(target, folder_of(path))):
+            if (
+                area_of[target] != home
+                and target in sources
+                and not (is_index_file and is_under(target, folder_of(path)))
+            ):
                 found[home, area_of[target]].append(edge)
     return found

@@ -1,7 +1,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 
-from ndx.analyze.graph import shortest_loop, tangles
+from ndx.analyze.graph import cyclic_components, shortest_loop
 from ndx.analyze.project import Project
 from ndx.analyze.rules.dead_code import DeadModule
 from ndx.analyze.rules.rule import Payoff, Rule, import_evidence
@@ -47,25 +47,25 @@ class ImportCycle(Rule):
         return finding.files
 
     def check(self, project: Project) -> Iterator[Finding]:
-        for tangle in tangles(project.graph):
-            if not project.own.isdisjoint(tangle):
-                yield self._report(project, tangle)
+        for component in cyclic_components(project.graph):
+            if not project.own.isdisjoint(component):
+                yield self._report(project, component)
 
-    def _report(self, project: Project, tangle: tuple[str, ...]) -> Finding:
+    def _report(self, project: Project, component: tuple[str, ...]) -> Finding:
         graph = project.graph
-        eager = {path: [each.target for each in graph[path].values() if each.kind == "eager"] for path in tangle}
-        on_load = [path for group in tangles(eager) for path in group]
-        loop = shortest_loop(eager, on_load) if on_load else shortest_loop(graph, tangle)
+        eager = {path: [each.target for each in graph[path].values() if each.kind == "eager"] for path in component}
+        on_load = [path for group in cyclic_components(eager) for path in group]
+        loop = shortest_loop(eager, on_load) if on_load else shortest_loop(graph, component)
         edges = [graph[source][target] for source, target in zip(loop, (*loop[1:], loop[0]), strict=True)]
         route = " → ".join((*loop, loop[0]))
         text = f"Import cycle: {route}"
-        if len(loop) < len(tangle):
-            text = f"Import cycle among {len(tangle)} files, such as {route}"
+        if len(loop) < len(component):
+            text = f"Import cycle among {len(component)} files, such as {route}"
         severity: Severity = "critical" if on_load else "warning"
         if project.code.config.rule(DeadModule.name).enabled and all(
-            project.unused.files.get(Symbol(path, "")) == "" for path in tangle
+            project.unused.files.get(Symbol(path, "")) == "" for path in component
         ):
             severity = "info"
-        scope = Counter(map(project.zone, tangle)).most_common(1)[0][0]
-        details = import_evidence(edges) | {"files": tangle, "size": len(tangle)}
-        return self.finding(tangle, scope, severity, text, **details)
+        scope = Counter(map(project.zone, component)).most_common(1)[0][0]
+        details = import_evidence(edges) | {"files": component, "size": len(component)}
+        return self.finding(component, scope, severity, text, **details)

@@ -115,10 +115,10 @@ def _names_of(project: Project, path: str) -> list[str]:
     """All that a layer could be called to hold this file, the most specific first."""
     levels = [(path, path.rpartition(".")[0]), *((folder,) for folder in folders_above(path))]
     ranked = [(height, name) for height, names in enumerate(levels) for name in names]
-    is_face = project.code.survey(path).is_face(path)
+    is_index_file = project.code.survey(path).is_index_file(path)
     for spelling in project.code.survey(path).spellings(path):
         parts = spelling.split(".")
-        ranked += [(height + is_face, ".".join(parts[: len(parts) - height])) for height in range(len(parts))]
+        ranked += [(height + is_index_file, ".".join(parts[: len(parts) - height])) for height in range(len(parts))]
     zone = project.zone(path)
     own_zone = [] if project.zoning.folders.get(zone) else [(0.5, zone)]
     return [name for _, name in sorted([*ranked, *own_zone])]

@@ -70,7 +70,7 @@ class Barrel(Rule):
     def check(self, project: Project) -> Iterator[Finding]:
         for path in project.sound:
             count = len(project.graph[path])
-            if count >= SMALLEST_BARREL and project.code.survey(path).is_face(path):
+            if count >= SMALLEST_BARREL and project.code.survey(path).is_index_file(path):
                 kinds = {definition.kind for definition in project.code.facts[path].definitions}
                 if kinds.isdisjoint({"function", "class"}):
                     yield _about_file(self, project, path, f"{path} is a barrel over {count} files", count)

@@ -11,12 +11,12 @@ from ndx.execute.agent.budget import Budget, Overrun
 from ndx.execute.agent.claims import with_claims
 from ndx.execute.agent.workbench import is_reserved
 from ndx.execute.fixers.interface import Assignment
-from ndx.model.agents import Defeat, Defeats, Failure
+from ndx.model.agents import FailedAttempt, FailedAttempts, Failure
 from ndx.model.errors import NdxError
 from ndx.model.findings import finding_hash
 from ndx.model.patch import Patch, Refusal
 from ndx.model.progress import Progress
-from ndx.model.results import Usage
+from ndx.model.results import ModelUsage
 
 MOST_OUTAGES = 3  # tasks in a row
 
@@ -25,11 +25,11 @@ class Agent:
     name = "agent"
 
     def __init__(
-        self, author: Author, budget: Budget, defeats: Defeats, progress: Progress, insists: bool = False
+        self, author: Author, budget: Budget, failed_attempts: FailedAttempts, progress: Progress, insists: bool = False
     ) -> None:
         self._author = author
         self._budget = budget
-        self._defeats = defeats
+        self._failed_attempts = failed_attempts
         self._progress = progress
         self._insists = insists  # on a task that it failed before, since a person asked for that one
         self._outages = 0
@@ -37,14 +37,14 @@ class Agent:
         self.misconfigured: NdxError | None = None
 
     @property
-    def usage(self) -> Usage | None:
+    def usage(self) -> ModelUsage | None:
         """Of the whole run."""
         spent = self._budget.run
-        return Usage(self._author.name, spent.input_tokens, spent.output_tokens) if spent.turns else None
+        return ModelUsage(self._author.name, spent.input_tokens, spent.output_tokens) if spent.turns else None
 
     @property
-    def task_usage(self) -> Usage:
-        return Usage(self._author.name, self._budget.task.input_tokens, self._budget.task.output_tokens)
+    def task_usage(self) -> ModelUsage:
+        return ModelUsage(self._author.name, self._budget.task.input_tokens, self._budget.task.output_tokens)
 
     def handles(self, rule: str) -> bool:
         return True
@@ -60,19 +60,19 @@ class Agent:
         claimed = replace(assignment, judge=lambda patch: assignment.judge(with_claims(code, patch)))
         for tries, outcome in enumerate(self._author.write(claimed, self._budget), 1):
             if not isinstance(outcome, Patch):
-                reason, is_defeat = self._ended(outcome)
-                if is_defeat and self._budget.task.turns:
-                    self._defeats.record(key, Defeat(fingerprint, reason))
+                reason, is_failure = self._ended(outcome)
+                if is_failure and self._budget.task.turns:
+                    self._failed_attempts.record(key, FailedAttempt(fingerprint, reason))
                 yield Refusal(reason)
                 return
             self._outages = 0
             yield with_claims(code, outcome)
             if tries == code.config.agent.tries:
-                self._defeats.record(key, Defeat(fingerprint, assignment.refusals[-1].reason))
+                self._failed_attempts.record(key, FailedAttempt(fingerprint, assignment.refusals[-1].reason))
                 return
 
     def _failed_before(self, key: str, fingerprint: str) -> str:
-        earlier = self._defeats.read().get(key)
+        earlier = self._failed_attempts.read().get(key)
         if self._insists or earlier is None or earlier.fingerprint != fingerprint:
             return ""
         return f"The agent failed at this before, and is not asked again until the code changes. {earlier.reason}"

@@ -13,7 +13,7 @@ from ndx.model.paths import folder_of, name_of
 from ndx.safety.file_moves import why_file_pinned
 
 
-class MoveFile:
+class MoveMisplacedFile:
     name = "move-file"
 
     def handles(self, rule: str) -> bool:

@@ -10,7 +10,7 @@ from ndx.execute.fixers.interface import Assignment
 from ndx.execute.fixers.planner.definitions import DefinitionGraph
 from ndx.execute.fixers.planner.realizing import Realizer
 from ndx.execute.fixers.planner.search import LINES_WORTH_A_FILE, check_size
-from ndx.execute.fixers.planner.simulation import BlockedError, Cut, Plan, Simulator
+from ndx.execute.fixers.planner.simulation import BlockedError, Cut, CutPlan, Simulator
 from ndx.model.findings import Finding
 from ndx.model.patch import Patch, Refusal
 
@@ -47,13 +47,13 @@ class Redirect:
                 realizer.give_up(plan)
 
 
-def _gain(plan: Plan, finding: Finding) -> str:
+def _gain(plan: CutPlan, finding: Finding) -> str:
     sources, left = named(sorted(cut.source for cut in plan.cuts)), len(finding.links) - len(plan.cuts)
     rest = f"; {counted(left, 'import')} of that kind {'is' if left == 1 else 'are'} left" if left > 0 else ""
     return f"{named(sorted(cut.target for cut in plan.cuts))} can change without breaking {sources}{rest}."
 
 
-def _plan(scan: Scan, simulator: Simulator, finding: Finding) -> tuple[Plan, list[str]]:
+def _plan(scan: Scan, simulator: Simulator, finding: Finding) -> tuple[CutPlan, list[str]]:
     """As many of the imports as can go in one patch, and why the others cannot."""
     plan, reasons = simulator.plan(frozenset()), []
     misplaced = {each.files[0] for each in scan.findings if each.rule == "misplaced-file"}
@@ -70,7 +70,7 @@ def _plan(scan: Scan, simulator: Simulator, finding: Finding) -> tuple[Plan, lis
     return plan, reasons
 
 
-def _check_fit(scan: Scan, simulator: Simulator, plan: Plan, cut: Cut, cost: int) -> None:
+def _check_fit(scan: Scan, simulator: Simulator, plan: CutPlan, cut: Cut, cost: int) -> None:
     zone = scan.zone_of[cut.target]
     if cost > LINES_WORTH_A_FILE:
         raise BlockedError(f"about {cost} lines would have to change to remove one import of `{cut.target}`")

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from ndx.languages.javascript.builtins import IS_MAIN
-from ndx.languages.javascript.sites import Form, Site, inside_quotes
+from ndx.languages.javascript.sites import Form, JavaScriptImportSite, inside_quotes
 from ndx.languages.javascript.syntax import (
     WRAPPERS,
     ancestry,
@@ -37,7 +37,7 @@ _JOINS = ("path.join", "path.resolve", "join", "resolve")
 _OWN_FOLDER = ("__dirname", "import.meta.dirname")
 
 
-def call_sites(root: Node, source: bytes) -> Iterator[Site]:
+def call_sites(root: Node, source: bytes) -> Iterator[JavaScriptImportSite]:
     for match in matches(_CALL, source, b"require", b"import"):
         node = root.descendant_for_byte_range(*match.span())
         if node is None or node.type == "comment":
@@ -48,7 +48,7 @@ def call_sites(root: Node, source: bytes) -> Iterator[Site]:
             # `import("./a").B<C>`, which the parser was shown as a plain name.
             name = (bridged[2] or b"").decode()
             binding = Import(bridged[1].decode(errors="replace"), name, "", "type", line(node), dynamic=not name)
-            yield Site(binding, bridged.span(1), node)
+            yield JavaScriptImportSite(binding, bridged.span(1), node)
 
 
 def _is_module_require(call: Node) -> bool:
@@ -60,7 +60,7 @@ def _is_main_branch(parent: Node, node: Node) -> bool:
     return is_branch and bool(_MAIN_CONDITION.fullmatch(text(field(parent, "condition"))))
 
 
-def _sites(chain: Chain) -> Iterator[Site]:
+def _sites(chain: Chain) -> Iterator[JavaScriptImportSite]:
     call = chain[-1]
     callee, given = text(field(call, "function")), arguments(call)
     if not given:
@@ -73,7 +73,7 @@ def _sites(chain: Chain) -> Iterator[Site]:
     specifier = literal(first)
     if specifier is not None and callee in ("import", "require", "module.require"):
         binding = Import(specifier, "", "", kind, line(call), main_only=main_only, dynamic=callee == "import")
-        yield from _bound(Site(binding, inside_quotes(first), chain[1]), chain)
+        yield from _bound(JavaScriptImportSite(binding, inside_quotes(first), chain[1]), chain)
         return
     for each in parts(first) if first.type == "array" else [first]:
         prefix, whole = _fixed_prefix(each)
@@ -87,7 +87,7 @@ def _sites(chain: Chain) -> Iterator[Site]:
         binding = Import(prefix, "", "", kind, line(call), dynamic=True, computed=not whole)
         ending = _FIXED_ENDING.search(text(each)) if not whole and callee != "require.context" else None
         binding = replace(binding, suffix=ending[1] if ending else "")
-        yield Site(binding, (0, 0), chain[1])
+        yield JavaScriptImportSite(binding, (0, 0), chain[1])
 
 
 def _fixed_prefix(node: Node) -> tuple[str, bool]:
@@ -118,7 +118,7 @@ def _joined(pieces: list[Node], separator: str) -> tuple[str, bool]:
     return separator.join(known), True
 
 
-def _bound(site: Site, chain: Chain) -> list[Site]:
+def _bound(site: JavaScriptImportSite, chain: Chain) -> list[JavaScriptImportSite]:
     """The names that the result of the call is given."""
     at, name = _past_wrappers(chain, len(chain) - 1), ""
     awaited = any(node.type == "await_expression" for node in chain[at:])
@@ -134,7 +134,7 @@ def _bound(site: Site, chain: Chain) -> list[Site]:
         return [passed_on]
     elif holder.type == "expression_statement" and not name:
         return [site]
-    return [Site(replace(binding, dynamic=binding.dynamic or not name), site.span, site.statement)]
+    return [JavaScriptImportSite(replace(binding, dynamic=binding.dynamic or not name), site.span, site.statement)]
 
 
 def _past_wrappers(chain: Chain, at: int) -> int:
@@ -143,11 +143,13 @@ def _past_wrappers(chain: Chain, at: int) -> int:
     return at
 
 
-def _declared(binding: Import, span: tuple[int, int], declaration: Node, declarator: Node) -> list[Site]:
+def _declared(
+    binding: Import, span: tuple[int, int], declaration: Node, declarator: Node
+) -> list[JavaScriptImportSite]:
     target = field(declarator, "name")
     form: Form = "" if binding.dynamic else "require"
     if target and target.type == "identifier":
-        return [Site(replace(binding, local=text(target)), span, declaration, form, declarator, target)]
+        return [JavaScriptImportSite(replace(binding, local=text(target)), span, declaration, form, declarator, target)]
     if target is None or target.type != "object_pattern" or binding.name:
         return []
     sites = []
@@ -156,12 +158,14 @@ def _declared(binding: Import, span: tuple[int, int], declaration: Node, declara
         if not local or local.type not in ("identifier", "shorthand_property_identifier_pattern") or not key_name(key):
             return []
         sites.append(
-            Site(replace(binding, name=key_name(key), local=text(local)), span, declaration, form, item, local)
+            JavaScriptImportSite(
+                replace(binding, name=key_name(key), local=text(local)), span, declaration, form, item, local
+            )
         )
     return sites
 
 
-def _passed_on(binding: Import, span: tuple[int, int], chain: Chain) -> Site | None:
+def _passed_on(binding: Import, span: tuple[int, int], chain: Chain) -> JavaScriptImportSite | None:
     """`exports.a = require(...)`, or a `require` in the object that is assigned to `module.exports`."""
     kinds = [node.type for node in chain[1:]]
     if kinds[:2] != ["expression_statement", "assignment_expression"] or binding.dynamic:
@@ -169,11 +173,13 @@ def _passed_on(binding: Import, span: tuple[int, int], chain: Chain) -> Site | N
     target, holder = dotted(field(chain[2], "left")).removeprefix("module."), chain[-1]
     binding = replace(binding, reexported=True)
     if kinds[2:] == [] and target.startswith("exports.") and target.count(".") == 1:
-        return Site(replace(binding, local=target.removeprefix("exports.")), span, chain[1], "assign", chain[1])
+        return JavaScriptImportSite(
+            replace(binding, local=target.removeprefix("exports.")), span, chain[1], "assign", chain[1]
+        )
     if target != "exports":
         return None
     if kinds[2:] == ["object", "pair"] and (key := key_name(field(holder, "key"))):
-        return Site(replace(binding, local=key), span, chain[1], "assign", holder)
+        return JavaScriptImportSite(replace(binding, local=key), span, chain[1], "assign", holder)
     if kinds[2:] in ([], ["object", "spread_element"]) and not binding.name:
-        return Site(replace(binding, name=EVERYTHING), span, chain[1])
+        return JavaScriptImportSite(replace(binding, name=EVERYTHING), span, chain[1])
     return None

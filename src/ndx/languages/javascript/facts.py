@@ -8,8 +8,8 @@ from tree_sitter import Node
 from ndx.languages.javascript.builtins import DEFAULT, IS_MAIN, WHOLE
 from ndx.languages.javascript.endings import COMPONENTS, is_declaration
 from ndx.languages.javascript.functions import functions_in
-from ndx.languages.javascript.module import Module
-from ndx.languages.javascript.owners import Owners
+from ndx.languages.javascript.module import JavaScriptModule
+from ndx.languages.javascript.owners import JavaScriptOwners
 from ndx.languages.javascript.syntax import (
     ancestry,
     base_class,
@@ -60,7 +60,7 @@ def _read(path: str, source: bytes, error: str) -> Facts:
     if _is_minified(source) and not error and not any(matches(_LINKS_UP, source, b"import", b"export", b"require")):
         return _bundle_facts(source)
     try:
-        return _Reader(Module(path, source)).facts(error)
+        return _JavaScriptReader(JavaScriptModule(path, source)).facts(error)
     except RecursionError:
         usage, lines = (plain_usage(source),), source.count(b"\n")
         return Facts(lines=lines, exports=(), error="is nested too deeply", usage=usage)
@@ -86,8 +86,8 @@ def _strings(source: bytes) -> tuple[str, ...]:
     return tuple(sorted({each.decode() for pattern in _NAME_LIKE for each in pattern.findall(source)}))
 
 
-class _Reader:
-    def __init__(self, module: Module) -> None:
+class _JavaScriptReader:
+    def __init__(self, module: JavaScriptModule) -> None:
         self._module = module
         self._source = module.source
         # A template uses whatever it likes of its script, so a component has no definitions to judge.
@@ -99,7 +99,7 @@ class _Reader:
 
     def facts(self, error: str) -> Facts:
         module, source = self._module, self._source
-        owners = Owners(module, self._declared)
+        owners = JavaScriptOwners(module, self._declared)
         return Facts(
             imports=tuple(site.binding for site in module.sites),
             definitions=tuple(map(self._definition, self._declared)),

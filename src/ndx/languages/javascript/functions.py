@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ndx.languages.javascript.module import Module
+from ndx.languages.javascript.module import JavaScriptModule
 from ndx.languages.javascript.syntax import (
     COMMENTS,
     FIELDS,
@@ -55,7 +55,7 @@ def _without_comment(match: re.Match[bytes]) -> bytes:
     return b"" if match[0].startswith(b"/") else b'""'
 
 
-def function_tokens(module: Module, name: str) -> tuple[str, ...]:
+def function_tokens(module: JavaScriptModule, name: str) -> tuple[str, ...]:
     """Equal for two copies of a function, whatever their local names, quotes, semicolons and trailing commas."""
     numbers: dict[int, str] = {}
     tokens: list[str] = []
@@ -84,7 +84,7 @@ def _leaves(function: Node) -> Iterator[Node | None]:
         todo += reversed(children)
 
 
-def _spell(module: Module, leaf: Node | None, function: str, numbers: dict[int, str]) -> list[str]:
+def _spell(module: JavaScriptModule, leaf: Node | None, function: str, numbers: dict[int, str]) -> list[str]:
     if leaf is None:
         return ["<end>"]
     word = text(leaf)

@@ -7,9 +7,9 @@ from functools import cache
 from tree_sitter import Node
 
 from ndx.languages.javascript.builtins import IS_MAIN
-from ndx.languages.javascript.module import Module, read_module
+from ndx.languages.javascript.module import JavaScriptModule, read_module
 from ndx.languages.javascript.scopes import declared_by
-from ndx.languages.javascript.sites import Site
+from ndx.languages.javascript.sites import JavaScriptImportSite
 from ndx.languages.javascript.syntax import (
     CLASSES,
     FIELDS,
@@ -39,13 +39,13 @@ from ndx.model.lowered import (
     Class,
     Collection,
     Form,
-    Function,
-    Item,
+    FunctionForm,
+    ItemAccess,
+    LoadStep,
     Marked,
-    Member,
+    MemberAccess,
     Name,
     Operation,
-    Step,
     Unlisted,
 )
 
@@ -65,19 +65,19 @@ _MAIN_GUARD = re.compile(rf"\(\s*(?:{IS_MAIN})\s*\)")
 _THIS = Name("this")
 
 
-def lower_javascript(path: str, source: bytes) -> tuple[Step, ...]:
+def lower_javascript(path: str, source: bytes) -> tuple[LoadStep, ...]:
     module = read_module(path, source)
     lowering, steps = _Lowering(module), []
     for node in module.statements:
         form = lowering.statement(node)
         names = (*module.names_in(node), *(name for name in module.conditional_names if name in text(node)))
         if form.forms:
-            steps.append(Step(line(node), end_line(node), names, form))
+            steps.append(LoadStep(line(node), end_line(node), names, form))
     return tuple(steps)
 
 
 class _Lowering:
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: JavaScriptModule) -> None:
         self._module = module
         eager = (site for site in module.sites if site.binding.kind == "eager")
         self._requires = {site.span[0] - 1: site for site in eager}
@@ -126,7 +126,7 @@ class _Lowering:
     def _unpack(self, entry: Node, value: Form, pattern: str) -> Form:
         key = field(entry, "key") or field(entry, "left") or entry
         name = key_name(key) if pattern == "object_pattern" and entry.type != "rest_pattern" else ""
-        taken = Member(value, name) if name else Item(value, self._key(field(entry, "key")))
+        taken = MemberAccess(value, name) if name else ItemAccess(value, self._key(field(entry, "key")))
         return self._assign(field(entry, "value") or entry, taken)
 
     def _key(self, node: Node | None) -> Form:
@@ -137,7 +137,7 @@ class _Lowering:
             return LITERAL  # an import
         return self._assign(field(node, "name"), self.lower(field(node, "value")))
 
-    def _sites_in(self, node: Node) -> Iterable[Site]:
+    def _sites_in(self, node: Node) -> Iterable[JavaScriptImportSite]:
         return (site for start, site in self._requires.items() if node.start_byte <= start < node.end_byte)
 
     def _update(self, node: Node) -> Form:
@@ -161,7 +161,7 @@ class _Lowering:
 
     def _subscript(self, node: Node) -> Form:
         owner, key = self.lower(field(node, "object")), field(node, "index")
-        return Member(owner, name) if (name := literal(key)) else Item(owner, Operation((self.lower(key),)))
+        return MemberAccess(owner, name) if (name := literal(key)) else ItemAccess(owner, Operation((self.lower(key),)))
 
     def _call(self, node: Node) -> Form:
         callee, given = field(node, "function") or field(node, "constructor"), arguments(node)
@@ -173,7 +173,7 @@ class _Lowering:
             return Call(Name("#__PURE__"), self._all(given))
         spread = tuple(("", self.lower(each)) for each in given if each.type == "spread_element")
         plain = tuple(self.lower(each) for each in given if each.type != "spread_element")
-        called = Member(_THIS, "constructor") if callee and callee.type == "super" else self.lower(callee)
+        called = MemberAccess(_THIS, "constructor") if callee and callee.type == "super" else self.lower(callee)
         return Call(called, plain, spread, constructs=node.type == "new_expression")
 
     def _object(self, node: Node) -> Form:
@@ -186,7 +186,7 @@ class _Lowering:
             items.append(self._key(key))
         return Collection((*items, *(form for name, form in members if not name)), tuple(filter(all, members)))
 
-    def _function(self, node: Node) -> Function:
+    def _function(self, node: Node) -> FunctionForm:
         given = parts(field(node, "parameters")) or list(filter(None, [field(node, "parameter")]))
         given = [each for each in given if text(field(each, "pattern")) != "this"]
         is_arrow = node.type == "arrow_function"
@@ -201,13 +201,13 @@ class _Lowering:
 
         binding: Binding = "static" if is_arrow else "getter" if part(node, "get") or part(node, "set") else "this"
         parameters = tuple((name, None) for name in ["this"] * (not is_arrow) + names)
-        return Function(line(node) if node.type in FUNCTION_DECLARATIONS else 0, parameters, cache(body), binding)
+        return FunctionForm(line(node) if node.type in FUNCTION_DECLARATIONS else 0, parameters, cache(body), binding)
 
     def _parameter(self, node: Node, value: Form) -> Form:
         target = field(node, "pattern") or node
         value = Block((value, self.lower(field(node, "value"))))
         is_field = part(node, "accessibility_modifier") or part(node, "readonly")
-        stored = [Assign(Member(_THIS, text(target)), value)] if is_field else []
+        stored = [Assign(MemberAccess(_THIS, text(target)), value)] if is_field else []
         return Block((self._assign(parts(target)[0] if target.type == "rest_pattern" else target, value), *stored))
 
     def _class(self, node: Node) -> Form:
@@ -233,11 +233,11 @@ class _Lowering:
         applied = [Call(self.lower(parts(each)[0]), (made,)) for each in found if each.type == "decorator"]
         return Block((made, *applied))
 
-    def _initializer(self, name: str, value: Node | None) -> Function:
+    def _initializer(self, name: str, value: Node | None) -> FunctionForm:
         def body() -> Block:
-            return Block((Assign(Member(_THIS, name), self.lower(value)),), frozenset({"this"}))
+            return Block((Assign(MemberAccess(_THIS, name), self.lower(value)),), frozenset({"this"}))
 
-        return Function(0, (("this", None),), cache(body), "this")
+        return FunctionForm(0, (("this", None),), cache(body), "this")
 
     def _declaration(self, node: Node) -> Form:
         name = Name(text(field(node, "name")).partition(".")[0])
@@ -250,7 +250,7 @@ class _Lowering:
         return Assign(name, Call(Name("#__PURE__"), (self.lower(field(node, "body")),)))  # a namespace
 
     def _loop(self, node: Node) -> Form:
-        each = self._assign(field(node, "left"), Item(self.lower(field(node, "right"))))
+        each = self._assign(field(node, "left"), ItemAccess(self.lower(field(node, "right"))))
         return self._scope(node, each, self.lower(field(node, "body")))
 
     def _element(self, node: Node) -> Form:
@@ -280,9 +280,9 @@ _HANDLERS: dict[str, Callable[[_Lowering, Node], Form]] = {
     "array": lambda it, node: Collection(it._all(parts(node))),
     "object": _Lowering._object,
     "template_string": lambda it, node: Operation(it._all(e for e in parts(node) if e.type == "template_substitution")),
-    "spread_element": lambda it, node: Item(it.lower(parts(node)[0])),
+    "spread_element": lambda it, node: ItemAccess(it.lower(parts(node)[0])),
     "type_assertion": lambda it, node: it.lower(parts(node)[-1]),
-    "member_expression": lambda it, node: Member(it.lower(field(node, "object")), text(field(node, "property"))),
+    "member_expression": lambda it, node: MemberAccess(it.lower(field(node, "object")), text(field(node, "property"))),
     "subscript_expression": _Lowering._subscript,
     "assignment_expression": lambda it, node: it._assign(field(node, "left"), it.lower(field(node, "right"))),
     "variable_declarator": _Lowering._declarator,

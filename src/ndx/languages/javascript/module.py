@@ -11,8 +11,8 @@ from tree_sitter import Node
 from ndx.languages.javascript.calls import call_sites
 from ndx.languages.javascript.endings import TYPESCRIPT
 from ndx.languages.javascript.parsing import is_too_deep, parse, syntax_error
-from ndx.languages.javascript.scopes import Scopes, hoisted
-from ndx.languages.javascript.sites import Site, comment_sites, statement_sites
+from ndx.languages.javascript.scopes import JavaScriptScopes, hoisted
+from ndx.languages.javascript.sites import JavaScriptImportSite, comment_sites, statement_sites
 from ndx.languages.javascript.syntax import FUNCTIONS, VARIABLES, ancestry, contains, field, parts, text
 from ndx.languages.javascript.top_level import Declared, Exported, TopLevel
 from ndx.languages.javascript.usage import IDENTIFIERS, Chain, is_in_decorated_signature, is_use, position
@@ -22,7 +22,7 @@ _JSX_PRAGMA = re.compile(rb"@jsx(?:Frag)?\s+([\w$]+)")
 _JSX_FACTORIES = frozenset({"React", "h", "Fragment", "jsx", "createElement"})
 
 
-class Module:
+class JavaScriptModule:
     def __init__(self, path: str, source: bytes) -> None:
         self.path = path
         self.source = source
@@ -31,7 +31,7 @@ class Module:
         if is_too_deep(self.root):
             self.root, self.error = parse(path, b""), "is nested too deeply"
         self.statements = parts(self.root)
-        self.scopes = Scopes()
+        self.scopes = JavaScriptScopes()
         sites = sorted(self._find_sites(), key=lambda site: (site.binding.line, site.span))
         self.top = TopLevel(self.statements, sites)
         self._imported = {site.binding.local: site for site in sites if site.binder and self.is_top(site.statement)}
@@ -74,7 +74,7 @@ class Module:
             found.setdefault(each.statement.id, {})[each.name] = None
         return found
 
-    def is_bound_twice(self, site: Site) -> bool:
+    def is_bound_twice(self, site: JavaScriptImportSite) -> bool:
         """Whether something else at the top level has the name that this import has there."""
         if not self.is_top(site.statement):
             return False
@@ -86,7 +86,7 @@ class Module:
         return len(sources) > 1 or binding.local in self.definitions
 
     @cached_property
-    def imported(self) -> dict[str, Site]:
+    def imported(self) -> dict[str, JavaScriptImportSite]:
         """The top-level names that imports declare."""
         return {site.binding.local: site for site in self.sites if site.binder and self.is_top(site.statement)}
 
@@ -116,7 +116,7 @@ class Module:
         function = next((node for node in around if node.type in FUNCTIONS), None)
         return (chain for chain in self.occurrences(name, function) if self.scopes.binder(chain) == binder)
 
-    def uses_of(self, site: Site) -> Iterator[Chain]:
+    def uses_of(self, site: JavaScriptImportSite) -> Iterator[Chain]:
         if site.binder is None:
             return iter(())
         return self.uses(site.binding.local, None if self.is_top(site.statement) else site.binder)
@@ -131,7 +131,7 @@ class Module:
         blocks = (node for node in self.statements if not self.names_in(node) and node.type not in VARIABLES)
         return frozenset(text(name) for node in blocks for name in hoisted(node))
 
-    def is_used(self, site: Site) -> bool:
+    def is_used(self, site: JavaScriptImportSite) -> bool:
         return any(self.uses_of(site)) or bool(site.binder and self.in_type_comments(site.binding.local))
 
     def is_taken(self, name: str) -> bool:
@@ -149,7 +149,7 @@ class Module:
         typed = re.finditer(rb"@\w+[ \t]*\{(?!@)[^\n]*?(?<![\w$./\"'])(%b)(?![\w$])[^\n]*\}" % word, self.source)
         return [match.start(1) for match in typed]
 
-    def _find_sites(self) -> Iterator[Site]:
+    def _find_sites(self) -> Iterator[JavaScriptImportSite]:
         for statement in self.statements:
             inside = parts(field(parts(statement)[0], "body")) if _is_ambient_block(statement) else []
             for node in (statement, *inside):
@@ -158,7 +158,7 @@ class Module:
         yield from call_sites(self.root, self.source)
         yield from comment_sites(self.root, self.source)
 
-    def _finish(self, site: Site) -> Site:
+    def _finish(self, site: JavaScriptImportSite) -> JavaScriptImportSite:
         binding = site.binding
         if binding.reexported and binding.local:
             twin = self._imported.get(binding.local)
@@ -187,6 +187,6 @@ def _is_ambient_block(statement: Node) -> bool:
 
 
 @lru_cache(maxsize=128)
-def read_module(path: str, source: bytes) -> Module:
+def read_module(path: str, source: bytes) -> JavaScriptModule:
     """For planning and editing, which come back to the same few files again and again."""
-    return Module(path, source)
+    return JavaScriptModule(path, source)

@@ -2,7 +2,7 @@
 
 from ndx.languages.javascript.components import template_names
 from ndx.languages.javascript.endings import COMPONENTS
-from ndx.languages.javascript.module import Module
+from ndx.languages.javascript.module import JavaScriptModule
 from ndx.languages.javascript.syntax import ancestries, field, line, literal, parts, text
 from ndx.languages.javascript.usage import IDENTIFIERS, Chain, is_use, is_written, members, position
 from ndx.model.facts import Access, NameUse, When
@@ -11,7 +11,7 @@ _WHEN: dict[str, When] = {"load": "load", "call": "call", "type": "never"}
 _CALLS = {"call_expression": "function", "new_expression": "constructor"}
 
 
-def name_uses(module: Module) -> list[NameUse]:
+def name_uses(module: JavaScriptModule) -> list[NameUse]:
     nested = {site.binder.id: site for site in module.sites if site.binder and not module.is_top(site.statement)}
     found = []
     for statement in module.statements:

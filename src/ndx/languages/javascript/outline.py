@@ -7,9 +7,9 @@ from tree_sitter import Node
 from ndx.languages.codebase import Codebase
 from ndx.languages.javascript.builtins import DEFAULT, WHOLE
 from ndx.languages.javascript.endings import COMPONENTS, is_declaration
-from ndx.languages.javascript.module import Module, read_module
+from ndx.languages.javascript.module import JavaScriptModule, read_module
 from ndx.languages.javascript.project.survey import JavaScriptSurvey
-from ndx.languages.javascript.sites import Site
+from ndx.languages.javascript.sites import JavaScriptImportSite
 from ndx.languages.javascript.syntax import (
     CLASSES,
     ancestries,
@@ -48,15 +48,15 @@ def survey_of(code: Codebase, path: str) -> JavaScriptSurvey:
     return survey
 
 
-def module_of(code: Codebase, path: str) -> Module:
+def module_of(code: Codebase, path: str) -> JavaScriptModule:
     return read_module(path, code.snapshot.read(path))
 
 
 def outline_of(code: Codebase, path: str) -> Outline:
-    return _Outliner(code, path).outline()
+    return _JavaScriptOutliner(code, path).outline()
 
 
-class _Outliner:
+class _JavaScriptOutliner:
     def __init__(self, code: Codebase, path: str) -> None:
         self._survey = survey_of(code, path)
         self._module = module = module_of(code, path)
@@ -137,7 +137,7 @@ class _Outliner:
             return "it is part of the file's export list"
         return ""
 
-    def _why_import_stays(self, site: Site) -> str:
+    def _why_import_stays(self, site: JavaScriptImportSite) -> str:
         module, binding = self._module, site.binding
         if module.path.endswith(COMPONENTS):
             return "a template may use it"
@@ -164,7 +164,7 @@ class _Outliner:
 
 
 class _References:
-    def __init__(self, module: Module, metadata: bool) -> None:
+    def __init__(self, module: JavaScriptModule, metadata: bool) -> None:
         self._module = module
         self._metadata = metadata
         self._export_items = {each.item.id for each in module.exported if each.item}

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from ndx.languages.javascript.components import template_names, template_tags
 from ndx.languages.javascript.endings import COMPONENTS
-from ndx.languages.javascript.module import Module
+from ndx.languages.javascript.module import JavaScriptModule
 from ndx.languages.javascript.syntax import (
     CLASSES,
     FIELDS,
@@ -44,8 +44,8 @@ DESCRIPTIONS = ("displayName", "propTypes", "defaultProps")
 _NEARBY = 40  # bytes
 
 
-class Owners:
-    def __init__(self, module: Module, declared: Sequence[Declared]) -> None:
+class JavaScriptOwners:
+    def __init__(self, module: JavaScriptModule, declared: Sequence[Declared]) -> None:
         self.members: list[Member] = []
         self.usage: list[Usage] = []
         self._module = module

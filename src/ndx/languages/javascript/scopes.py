@@ -32,7 +32,7 @@ _SCOPES = _TAKE_PARAMETERS | {"statement_block", "switch_body", "for_statement",
 _NO_VAR_INSIDE = FUNCTIONS | CLASSES | {"expression_statement", "lexical_declaration", "return_statement"}
 
 
-class Scopes:
+class JavaScriptScopes:
     """Each scope of a file is read once, when it is first asked about."""
 
     def __init__(self) -> None:

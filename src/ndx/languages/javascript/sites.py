@@ -21,7 +21,7 @@ _IN_COMMENT = re.compile(
 
 
 @dataclass(frozen=True)
-class Site:
+class JavaScriptImportSite:
     binding: Import
     span: tuple[int, int]  # of the specifier, without its quotes
     statement: Node
@@ -34,7 +34,7 @@ def inside_quotes(string: Node) -> tuple[int, int]:
     return string.start_byte + 1, string.end_byte - 1
 
 
-def statement_sites(statement: Node, source: bytes) -> Iterator[Site]:
+def statement_sites(statement: Node, source: bytes) -> Iterator[JavaScriptImportSite]:
     clause = part(statement, "import_require_clause")
     string = field(clause or statement, "source")
     if string is None or (specifier := literal(string)) is None:
@@ -54,7 +54,7 @@ def statement_sites(statement: Node, source: bytes) -> Iterator[Site]:
             erasure="marked" if marked else "",
         )
         binder = local if form == "import" else None
-        yield Site(binding, inside_quotes(string), statement, "" if clause else form, item, binder)
+        yield JavaScriptImportSite(binding, inside_quotes(string), statement, "" if clause else form, item, binder)
 
 
 def is_type_statement(statement: Node, source: bytes) -> bool:
@@ -82,7 +82,7 @@ def _names(statement: Node, require_clause: Node | None) -> list[tuple[str, Node
     return found or [("", None, None)]
 
 
-def comment_sites(root: Node, source: bytes) -> Iterator[Site]:
+def comment_sites(root: Node, source: bytes) -> Iterator[JavaScriptImportSite]:
     """JSDoc's `import("./a").B` and `@import`, and `/// <reference path>`."""
     for match in matches(_IN_COMMENT, source, b"import(", b"@import", b"<reference"):
         comment = root.descendant_for_byte_range(*match.span(2))
@@ -93,7 +93,7 @@ def comment_sites(root: Node, source: bytes) -> Iterator[Site]:
             specifier = f"./{specifier}"
         row = line(comment) + source.count(b"\n", comment.start_byte, match.start())
         name = (match[3] or b"").decode()
-        yield Site(Import(specifier, name, "", "type", row, dynamic=not name), match.span(2), comment)
+        yield JavaScriptImportSite(Import(specifier, name, "", "type", row, dynamic=not name), match.span(2), comment)
 
 
 def _is_type_syntax(comment: Node, match: re.Match[bytes]) -> bool:

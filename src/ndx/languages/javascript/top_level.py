@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tree_sitter import Node
 
 from ndx.languages.javascript.builtins import DEFAULT, WHOLE
-from ndx.languages.javascript.sites import Site
+from ndx.languages.javascript.sites import JavaScriptImportSite
 from ndx.languages.javascript.syntax import (
     CLASSES,
     FUNCTION_DECLARATIONS,
@@ -59,7 +59,7 @@ class Exported:
 
 
 class TopLevel:
-    def __init__(self, statements: Sequence[Node], sites: Sequence[Site]) -> None:
+    def __init__(self, statements: Sequence[Node], sites: Sequence[JavaScriptImportSite]) -> None:
         self.declared: list[Declared] = []
         self.exported: list[Exported] = []
         self.assignments: list[Node] = []  # the statements that assign to `exports` and were understood

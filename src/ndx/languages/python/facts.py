@@ -22,7 +22,7 @@ from ndx.languages.python.syntax import (
     undecorated,
 )
 from ndx.languages.python.top_level import bound_by, does_more_than_define, flatten, is_plain, listed_by
-from ndx.languages.python.usage import Owners
+from ndx.languages.python.usage import PythonOwners
 from ndx.languages.usage import plain_usage
 from ndx.model.facts import Definition, Facts
 
@@ -47,12 +47,12 @@ def python_facts(path: str, source: bytes) -> Facts:
 
 def _read(path: str, text: bytes, error: str) -> Facts:
     try:
-        return _Reader(text).facts(stub=path.endswith(".pyi"), error=error)
+        return _PythonReader(text).facts(stub=path.endswith(".pyi"), error=error)
     except RecursionError:
         return Facts(lines=text.count(b"\n"), error="is nested too deeply", usage=(plain_usage(text),))
 
 
-class _Reader:
+class _PythonReader:
     def __init__(self, text: bytes) -> None:
         self._text = text
         self._root = parse(text)
@@ -65,7 +65,7 @@ class _Reader:
         text, statements = self._text, self._statements
         definitions = tuple(each for statement in statements for each in self._definitions(statement))
         defined = {each.name for each in definitions}
-        owners = Owners(text, self._imports.sites, statements)
+        owners = PythonOwners(text, self._imports.sites, statements)
         # A fraction of the file's size, so it is quicker to ask whether a word is there at all.
         vocabulary = " ".join([each.names for each in owners.usage])
         broken = first_error(self._root)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ndx.languages.python.guards import Branch, Guards
-from ndx.languages.python.known import OWN_NAME
 from ndx.languages.python.syntax import dotted, field, line_of, literal, parse, parts, text_of
 from ndx.languages.searching import matches
 from ndx.model.facts import EVERYTHING, Import, ImportKind
 
+OWN_NAME = "__name__"  # starts a specifier that is relative to the importing module, package or not
 _KEYWORD = re.compile(rb"import\b")
 _EXEC = re.compile(rb"(?<![\w.])exec\(")
 _CALLEE = re.compile(rb"\b([\w\x80-\xff]+)\s*\(")
@@ -23,7 +23,7 @@ _BY_PATH = ("locate", "resolve_name", "import_string", "load_object", "find_spec
 _LOADERS = ("import_module", "__import__", "run_module", *_BY_SEARCH, *_BY_PATH)
 
 
-class Site(NamedTuple):
+class PythonImportSite(NamedTuple):
     """An imported name, and where it is written."""
 
     binding: Import
@@ -62,14 +62,14 @@ class Imports:
             if statement and statement.type in ("import_statement", "import_from_statement"):
                 yield statement
 
-    def _sites(self, statement: Node, names: list[tuple[Node, str, str, str]]) -> Iterator[Site]:
+    def _sites(self, statement: Node, names: list[tuple[Node, str, str, str]]) -> Iterator[PythonImportSite]:
         branches = self.guards.around(statement) if statement.start_point[1] else set()
         is_lazy = branches & {"function", "main"} or self._text.startswith(b"lazy", statement.start_byte)
         kind: ImportKind = "type" if "type" in branches else "lazy" if is_lazy else "eager"
         for node, specifier, name, local in names:
             twice = node.type == "aliased_import" and local == (name or specifier)
             binding = Import(specifier, name, local, kind, line_of(statement), twice, "main" in branches)
-            yield Site(binding, statement, node, branches)
+            yield PythonImportSite(binding, statement, node, branches)
 
     def _in_broken_code(self) -> Iterator[Import]:
         """Error recovery can swallow sound import lines; what they name has to stay alive."""

@@ -173,10 +173,10 @@ class Layout:
             top, location = self.under(root, head), self.under(root, name)
             if top is None or location is None:
                 continue
-            face = self.file(top)
-            if face or top in self.folders:
+            init = self.file(top)
+            if init or top in self.folders:
                 found.append(location)
-            if face and not self._is_shared_namespace(face):
+            if init and not self._is_shared_namespace(init):
                 # A real package hides the namespace folders before it, and everything after it.
                 return found[::-1] if len(found) > 1 and self.file(location) else found
         return found
@@ -191,12 +191,12 @@ class Layout:
         own = (folder,) if shadows or (not folder and not self.is_package(folder)) else ()
         return tuple(root for root in own if self.file(join(root, head)))
 
-    def _is_shared_namespace(self, face: str) -> bool:
-        facts = self._facts[face]
-        if face not in self._shared_namespaces:
+    def _is_shared_namespace(self, init: str) -> bool:
+        facts = self._facts[init]
+        if init not in self._shared_namespaces:
             has_path = any(each.name == "__path__" for each in facts.definitions)
-            self._shared_namespaces[face] = has_path or "declare_namespace" in facts.words_of("")
-        return self._shared_namespaces[face]
+            self._shared_namespaces[init] = has_path or "declare_namespace" in facts.words_of("")
+        return self._shared_namespaces[init]
 
     @cached_property
     def imported_heads(self) -> set[str]:

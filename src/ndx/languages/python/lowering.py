@@ -7,7 +7,7 @@ from typing import Literal
 from tree_sitter import Node
 
 from ndx.languages.python.encoding import decode
-from ndx.languages.python.module import Module, module_of
+from ndx.languages.python.module import PythonModule, module_of
 from ndx.languages.python.syntax import (
     IMPORT_STATEMENTS,
     alias_name,
@@ -29,13 +29,13 @@ from ndx.model.lowered import (
     Class,
     Collection,
     Form,
-    Function,
-    Item,
+    FunctionForm,
+    ItemAccess,
+    LoadStep,
     Marked,
-    Member,
+    MemberAccess,
     Name,
     Operation,
-    Step,
     Unlisted,
 )
 
@@ -47,13 +47,13 @@ _PATTERNS = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "
 _BINDINGS: dict[str, Binding] = {"staticmethod": "static", "classmethod": "class", "property": "getter"}
 
 
-def lower_python(source: bytes) -> tuple[Step, ...]:
+def lower_python(source: bytes) -> tuple[LoadStep, ...]:
     module, steps = module_of(decode(source)[0]), []
     for node in module.statements:
         scope = _Scope(module)
         form = scope.lower(node)
         if not _is_empty(form):
-            steps.append(Step(line_of(node), end_line_of(node), tuple(scope.bound), form))
+            steps.append(LoadStep(line_of(node), end_line_of(node), tuple(scope.bound), form))
     return tuple(steps)
 
 
@@ -66,7 +66,7 @@ def _is_accessor(decorator: Node) -> bool:
 
 
 class _Scope:
-    def __init__(self, module: Module, receiver: str | None = None) -> None:
+    def __init__(self, module: PythonModule, receiver: str | None = None) -> None:
         self._module = module
         self._receiver = receiver  # the first parameter, inside a function
         self._outer: set[str] = set()
@@ -88,7 +88,7 @@ class _Scope:
         if target is None or target.type in ("list_splat_pattern", "list_splat"):
             return self._assign(parts(target)[0], Collection((value,))) if target else value
         if target.type in _PATTERNS:
-            return Block(tuple(self._assign(each, Item(value)) for each in parts(target)))
+            return Block(tuple(self._assign(each, ItemAccess(value)) for each in parts(target)))
         if target.type == "identifier":
             self.bound[text_of(target)] = None
         return Assign(self.lower(target), value)
@@ -110,7 +110,7 @@ class _Scope:
     def _augmented(self, node: Node) -> Form:
         """It changes a list in place, whoever else holds that."""
         target, value = field(node, "left"), self.lower(field(node, "right"))
-        return self._assign(target, Block((self.lower(target), Call(Member(self.lower(target), "+="), (value,)))))
+        return self._assign(target, Block((self.lower(target), Call(MemberAccess(self.lower(target), "+="), (value,)))))
 
     def _expression_statement(self, node: Node) -> Form:
         forms = self._all(parts(node))
@@ -147,7 +147,7 @@ class _Scope:
 
     def _for(self, node: Node) -> Form:
         target, *rest = parts(node)
-        return Block((self._assign(target, Item(self.lower(rest[0]))), *self._all(rest[1:])))
+        return Block((self._assign(target, ItemAccess(self.lower(rest[0]))), *self._all(rest[1:])))
 
     def _except(self, node: Node) -> Form:
         caught = (parts(each)[-1] for each in parts(node) if each.type == "as_pattern")
@@ -167,7 +167,7 @@ class _Scope:
         """What it goes through first is evaluated outside it."""
         inner, source = _Scope(self._module, self._receiver), Name("#source")
         element, first, *clauses = parts(node)
-        loops = Block((inner._assign(parts(first)[0], Item(source)), *inner._all(clauses)))
+        loops = Block((inner._assign(parts(first)[0], ItemAccess(source)), *inner._all(clauses)))
         kind: Literal["iterator", "data"] = "iterator" if node.type == "generator_expression" else "data"
         made = inner._closed(Collection((Marked("void", loops), inner.lower(element)), kind=kind))
         given = Marked("void", Assign(source, Block(self._all(parts(first)[1:]))))
@@ -187,17 +187,17 @@ class _Scope:
     def _access(self, function: str, given: list[Node]) -> Form | None:
         """The built-in functions that are other ways to write a member."""
         if function == "type" and len(given) == 1:
-            return Member(self.lower(given[0]), "__class__")
+            return MemberAccess(self.lower(given[0]), "__class__")
         if function not in ("getattr", "hasattr", "setattr") or not (name := literal(next(iter(given[1:]), None))):
             return None
-        member, rest = Member(self.lower(given[0]), name), Block(self._all(given[2:]))
+        member, rest = MemberAccess(self.lower(given[0]), name), Block(self._all(given[2:]))
         return Assign(member, rest) if function == "setattr" else Block((member, rest))
 
     def _subscript(self, node: Node) -> Form:
         owner, *keys = parts(node)
-        return Item(self.lower(owner), Block(self._all(keys)))
+        return ItemAccess(self.lower(owner), Block(self._all(keys)))
 
-    def _function(self, node: Node, binding: Binding = "plain") -> Function:
+    def _function(self, node: Node, binding: Binding = "plain") -> FunctionForm:
         parameters = [each for each in parts(field(node, "parameters")) if not each.type.endswith("separator")]
         names = [text_of(each).partition("=")[0].partition(":")[0].strip().replace("**", "*") for each in parameters]
         defaults = (self.lower(value) if (value := field(each, "value")) else None for each in parameters)
@@ -209,7 +209,7 @@ class _Scope:
             return inner._closed(Marked("return", form) if node.type == "lambda" else form)
 
         line = 0 if node.type == "lambda" else line_of(node)
-        return Function(line, tuple(zip(names, defaults, strict=True)), cache(body), binding)
+        return FunctionForm(line, tuple(zip(names, defaults, strict=True)), cache(body), binding)
 
     def _class(self, node: Node) -> Class:
         inner = _Scope(self._module)
@@ -255,7 +255,7 @@ _HANDLERS: dict[str, Callable[[_Scope, Node], Form]] = {
     **dict.fromkeys([*_IDLE.split(), "constrained_type"], lambda scope, node: LITERAL),
     **dict.fromkeys([*_OPERATIONS.split(), "format_expression"], _Scope._operation),
     **dict.fromkeys([*_TRANSPARENT.split(), "type_parameter"], lambda scope, node: Block(scope._all(parts(node)))),
-    **dict.fromkeys(_SPREADS, lambda scope, node: Item(scope.lower(parts(node)[0]))),
+    **dict.fromkeys(_SPREADS, lambda scope, node: ItemAccess(scope.lower(parts(node)[0]))),
     **dict.fromkeys(IMPORT_STATEMENTS, _Scope._import),
     **dict.fromkeys(("list", "set", "dictionary", "tuple", "expression_list"), _Scope._collection),
     **dict.fromkeys(("list_comprehension", "set_comprehension", "dictionary_comprehension"), _Scope._comprehension),
@@ -266,7 +266,8 @@ _HANDLERS: dict[str, Callable[[_Scope, Node], Form]] = {
     **dict.fromkeys(("subscript", "generic_type"), _Scope._subscript),
     **dict.fromkeys(("global_statement", "nonlocal_statement"), _Scope._declaration),
     **dict.fromkeys(
-        ("attribute", "member_type"), lambda scope, node: Member(scope.lower(parts(node)[0]), text_of(parts(node)[-1]))
+        ("attribute", "member_type"),
+        lambda scope, node: MemberAccess(scope.lower(parts(node)[0]), text_of(parts(node)[-1])),
     ),
     "identifier": lambda scope, node: Name(text_of(node)),
     "named_expression": _Scope._walrus,

@@ -7,15 +7,15 @@ from tree_sitter import Node
 
 from ndx.languages.codebase import Codebase
 from ndx.languages.python.encoding import decode
-from ndx.languages.python.imports import Imports, Site
-from ndx.languages.python.scopes import Scopes
+from ndx.languages.python.imports import Imports, PythonImportSite
+from ndx.languages.python.scopes import PythonScopes
 from ndx.languages.python.syntax import parse, parts, undecorated
 from ndx.languages.python.top_level import bound_by, flatten
 from ndx.languages.python.uses import Scope, Use
 from ndx.model.facts import Import
 
 
-class Module:
+class PythonModule:
     def __init__(self, text: bytes) -> None:
         self.text = text
         self.root = parse(text)
@@ -29,13 +29,13 @@ class Module:
         )
 
     @cached_property
-    def scopes(self) -> Scopes:
-        return Scopes(self.text, self.root, self.imports)
+    def scopes(self) -> PythonScopes:
+        return PythonScopes(self.text, self.root, self.imports)
 
     @cached_property
-    def global_uses(self) -> list[tuple[Use, Site | None]]:
+    def global_uses(self) -> list[tuple[Use, PythonImportSite | None]]:
         """Uses of imports in any scope, and of module-level or unbound names. One pair for each import it may mean."""
-        found: list[tuple[Use, Site | None]] = []
+        found: list[tuple[Use, PythonImportSite | None]] = []
         for use in self.scopes.uses:
             for scope in self._owners(use):
                 sites = _matching(scope.imports.get(use.chain[0], []), use)
@@ -52,13 +52,13 @@ class Module:
         outer = scope.parent.owner(name)
         return [scope, outer] if name in outer.bound or name in outer.imports else [scope]
 
-    def uses_of(self, site: Site) -> list[Use]:
+    def uses_of(self, site: PythonImportSite) -> list[Use]:
         return [use for use, meant in self.global_uses if meant and meant.node == site.node]
 
-    def site(self, binding: Import) -> Site | None:
+    def site(self, binding: Import) -> PythonImportSite | None:
         return next((site for site in self.imports.sites if site.binding == binding), None)
 
-    def scope_of(self, site: Site) -> Scope:
+    def scope_of(self, site: PythonImportSite) -> Scope:
         return self.scopes.import_scopes[site.statement.start_byte]
 
     def names_of(self, statement: Node) -> tuple[str, ...]:
@@ -85,26 +85,26 @@ class Module:
 
 
 @lru_cache(maxsize=128)
-def module_of(text: bytes) -> Module:
-    return Module(text)
+def module_of(text: bytes) -> PythonModule:
+    return PythonModule(text)
 
 
-def module_at(code: Codebase, path: str) -> Module:
+def module_at(code: Codebase, path: str) -> PythonModule:
     return _decoded(code.snapshot.read(path))
 
 
 @lru_cache(maxsize=128)
-def _decoded(source: bytes) -> Module:
+def _decoded(source: bytes) -> PythonModule:
     return module_of(decode(source)[0])
 
 
-def is_spelled_by(site: Site, use: Use) -> bool:
-    """False for `a.other` after `import a.b`, which leans on the import without naming its module."""
+def is_spelled_by(site: PythonImportSite, use: Use) -> bool:
+    """False for `a.other` after `import a.b`, which relies on the import without naming its module."""
     local = tuple(site.binding.local.split("."))
     return use.chain[: len(local)] == local
 
 
-def _matching(sites: list[Site], use: Use) -> list[Site]:
+def _matching(sites: list[PythonImportSite], use: Use) -> list[PythonImportSite]:
     """`import a.b` and `import a.c` both bind `a`; a use means the one that spells most of it."""
     spelled = [site for site in sites if is_spelled_by(site, use)]
     longest = max((len(site.binding.local) for site in spelled), default=0)

@@ -7,9 +7,9 @@ from collections import defaultdict
 from tree_sitter import Node
 
 from ndx.languages.codebase import Codebase
-from ndx.languages.python import known
-from ndx.languages.python.imports import Site
-from ndx.languages.python.module import Module, is_spelled_by
+from ndx.languages.python import builtin_names
+from ndx.languages.python.imports import PythonImportSite
+from ndx.languages.python.module import PythonModule, is_spelled_by
 from ndx.languages.python.syntax import ancestors, assignment, decorators, dotted, end_line_of, line_of, text_of
 from ndx.languages.python.top_level import bound_by, listed_by
 from ndx.languages.python.uses import Hint, Use
@@ -32,8 +32,8 @@ _UNQUOTED_VERSION = re.compile(rb"""(?<!["'^])__version__""")
 _READS_VERSION = re.compile(rb"__version__|__init__\.py|dynamic\s*=[^]]*version|flit")
 
 
-def outline_of(code: Codebase, path: str, module: Module) -> Outline:
-    return _Outliner(code, path, module).outline()
+def outline_of(code: Codebase, path: str, module: PythonModule) -> Outline:
+    return _PythonOutliner(code, path, module).outline()
 
 
 def _annotation(use: Use) -> Annotation | None:
@@ -54,8 +54,8 @@ def _is_out_of_sight(hint: Hint) -> bool:
     )
 
 
-class _Outliner:
-    def __init__(self, code: Codebase, path: str, module: Module) -> None:
+class _PythonOutliner:
+    def __init__(self, code: Codebase, path: str, module: PythonModule) -> None:
         self._code, self._path, self._module = code, path, module
         self._facts = code.facts[path]
         self._starts = [statement.start_byte for statement in module.statements]
@@ -82,7 +82,7 @@ class _Outliner:
     def _index(self, position: int) -> int:
         return max(bisect_right(self._starts, position) - 1, 0)
 
-    def _reference(self, use: Use, site: Site | None) -> Reference:
+    def _reference(self, use: Use, site: PythonImportSite | None) -> Reference:
         name = site.binding.local if site else use.chain[0]
         members = use.chain[name.count(".") + 1 :] if site is None or is_spelled_by(site, use) else ()
         via = site.binding if site else None
@@ -150,7 +150,7 @@ class _Outliner:
             if len(places) > 1 or (len(writes) > 1 and bound_by(node)) or name in self._top.imports:
                 return f"it is bound again on line {max(map(line_of, writes), default=line_of(node))}"
         for use in references:
-            is_own = use.via is None and use.name in known.OWN_MODULE and use.name not in self._top.bound
+            is_own = use.via is None and use.name in builtin_names.OWN_MODULE and use.name not in self._top.bound
             if is_own and (use.name != "__file__" or "__file__" in _OWN_FOLDER.sub("", text_of(node))):
                 return f"it uses `{use.name}`"
             if use.via is None and use.written and not use.members:
@@ -180,9 +180,9 @@ class _Outliner:
     def _is_overload(self, name: Node) -> bool:
         statement = self._module.statements[self._index(name.start_byte)]
         applied = (self._module.imports.qualified(dotted(each)) for each in decorators(statement))
-        return "typing.overload" in map(known.canonical, applied)
+        return "typing.overload" in map(builtin_names.canonical, applied)
 
-    def _is_hidden_by_package(self, site: Site) -> bool:
+    def _is_hidden_by_package(self, site: PythonImportSite) -> bool:
         """`import p.run as r` gives the function, if `p` has `from .run import run`."""
         code, edge = self._code, self._code.edge(self._path, site.binding)
         if edge is None or site.binding.name or "." not in site.binding.specifier:
@@ -191,7 +191,7 @@ class _Outliner:
         stem = site.binding.specifier.rpartition(".")[2]
         return any(code.origin(Symbol(package, stem)) != Symbol(edge.target, "") for package in packages)
 
-    def _why_import_stays(self, site: Site) -> str:
+    def _why_import_stays(self, site: PythonImportSite) -> str:
         binding, scope = site.binding, self._module.scope_of(site)
         head = binding.local.partition(".")[0]
         if binding.name == EVERYTHING:

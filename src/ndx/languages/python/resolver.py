@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 
 from ndx.languages.interface import Edge, Links
-from ndx.languages.python.known import OWN_NAME
+from ndx.languages.python.imports import OWN_NAME
 from ndx.languages.python.layout import Layout, join, location_of
 from ndx.model.facts import EVERYTHING, Facts, Import
 from ndx.model.paths import folder_of
@@ -13,7 +13,7 @@ from ndx.model.snapshot import Snapshot
 _COMPILED = (".pyx", ".c", ".cpp", ".rs")
 
 
-class Resolver:
+class PythonResolver:
     def __init__(
         self, snapshot: Snapshot, facts: Mapping[str, Facts], layout: Layout, is_program: Callable[[str], bool]
     ) -> None:
@@ -63,25 +63,25 @@ class Resolver:
                 return submodule, ""
         return (module, name) if module else None
 
-    def _listed(self, face: str) -> list[str]:
+    def _listed(self, init: str) -> list[str]:
         """The submodules in a package's `__all__`, which a star import loads if the package has not."""
-        facts = self._facts[face]
+        facts = self._facts[init]
         bound = {each.name for each in facts.definitions} | {each.local for each in facts.imports}
-        names = (name for name in facts.listed if name not in bound) if face.endswith("__init__.py") else ()
-        return [file for name in names if (file := self._layout.file(join(folder_of(face), name)))]
+        names = (name for name in facts.listed if name not in bound) if init.endswith("__init__.py") else ()
+        return [file for name in names if (file := self._layout.file(join(folder_of(init), name)))]
 
-    def _own_attributes(self, face: str) -> set[str]:
+    def _own_attributes(self, init: str) -> set[str]:
         """What a package binds to something other than its submodule of that name."""
-        if face not in self._attributes:
-            facts, package = self._facts[face], folder_of(face)
+        if init not in self._attributes:
+            facts, package = self._facts[init], folder_of(init)
             names = {definition.name for definition in facts.definitions}
             for binding in facts.imports:
                 if binding.kind == "eager" and binding.local and "." not in binding.local:
-                    places = (join(place, binding.name) for place in self.locate(face, binding.specifier))
+                    places = (join(place, binding.name) for place in self.locate(init, binding.specifier))
                     if join(package, binding.local) not in places:
                         names.add(binding.local)
-            self._attributes[face] = names
-        return self._attributes[face]
+            self._attributes[init] = names
+        return self._attributes[init]
 
     def _looks_local(self, binding: Import, locations: list[str]) -> bool:
         wanted = [join(each, binding.name) if each in self._layout.folders else each for each in locations]

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from ndx.languages.python import known, syntax
-from ndx.languages.python.imports import Imports, Site
+from ndx.languages.python import builtin_names, syntax
+from ndx.languages.python.imports import Imports, PythonImportSite
 from ndx.languages.python.syntax import parts, text_of
 from ndx.languages.python.uses import Context, Hint, Scope, Use
 
@@ -16,11 +16,11 @@ _GENERIC = re.compile(r"(^|\.)([A-Z]\w*[a-z]\w*|list|dict|set|frozenset|tuple|ty
 _DOTTED = re.compile(rb"""(?<![\w.])[^\W\d]\w*(?:\.\w+)*""")
 
 
-class Scopes:
+class PythonScopes:
     def __init__(self, text: bytes, root: Node, imports: Imports) -> None:
         self._imports = imports
         self._postponed = bool(re.search(rb"(?m)^from __future__ import [^\n]*\bannotations\b", text))
-        self._sites: dict[int, list[Site]] = {}
+        self._sites: dict[int, list[PythonImportSite]] = {}
         for site in imports.sites:
             self._sites.setdefault(site.statement.start_byte, []).append(site)
         self.module = Scope("module")
@@ -30,7 +30,7 @@ class Scopes:
         self._todo = [(root, Context(self.module))]
         while self._todo:
             node, context = self._todo.pop()
-            _HANDLERS.get(node.type, Scopes._children)(self, node, context)
+            _HANDLERS.get(node.type, PythonScopes._children)(self, node, context)
         self.uses.sort(key=lambda use: use.start)
 
     def _visit(self, node: Node | None, context: Context) -> None:
@@ -113,7 +113,7 @@ class Scopes:
                 self._visit(argument, context)
 
     def _call(self, node: Node, context: Context) -> None:
-        callee = known.canonical(self._imports.qualified(syntax.dotted(node)))
+        callee = builtin_names.canonical(self._imports.qualified(syntax.dotted(node)))
         arguments = parts(syntax.field(node, "arguments"))
         if callee not in ("typing.cast", "typing.TypeVar") or len(arguments) < 2:
             self._children(node, replace(context, hint=None) if context.hint else context)
@@ -244,24 +244,24 @@ class Scopes:
         self._visit(parts(node)[-1], replace(inner, deferred=True))
 
 
-_HANDLERS: dict[str, Callable[[Scopes, Node, Context], None]] = {
-    **dict.fromkeys(("identifier", "attribute", "member_type"), Scopes._name),
-    **dict.fromkeys(("subscript", "generic_type"), Scopes._subscript),
-    **dict.fromkeys(("assignment", "augmented_assignment"), Scopes._assignment),
-    **dict.fromkeys(("for_statement", "for_in_clause", "delete_statement"), Scopes._binding_first),
-    **dict.fromkeys(("dotted_name", "splat_pattern"), Scopes._pattern_name),
-    **dict.fromkeys(("global_statement", "nonlocal_statement"), Scopes._declaration),
-    **dict.fromkeys(("function_definition", "lambda"), Scopes._function),
-    **dict.fromkeys(syntax.IMPORT_STATEMENTS, Scopes._import),
-    **dict.fromkeys(_COMPREHENSIONS, Scopes._comprehension),
-    "string": Scopes._string,
-    "comment": Scopes._comment,
-    "call": Scopes._call,
-    "keyword_argument": Scopes._keyword_argument,
-    "as_pattern": Scopes._binding_last,
-    "named_expression": Scopes._walrus,
-    "keyword_pattern": Scopes._keyword_pattern,
-    "if_statement": Scopes._if,
-    "class_definition": Scopes._class,
-    "type_alias_statement": Scopes._alias,
+_HANDLERS: dict[str, Callable[[PythonScopes, Node, Context], None]] = {
+    **dict.fromkeys(("identifier", "attribute", "member_type"), PythonScopes._name),
+    **dict.fromkeys(("subscript", "generic_type"), PythonScopes._subscript),
+    **dict.fromkeys(("assignment", "augmented_assignment"), PythonScopes._assignment),
+    **dict.fromkeys(("for_statement", "for_in_clause", "delete_statement"), PythonScopes._binding_first),
+    **dict.fromkeys(("dotted_name", "splat_pattern"), PythonScopes._pattern_name),
+    **dict.fromkeys(("global_statement", "nonlocal_statement"), PythonScopes._declaration),
+    **dict.fromkeys(("function_definition", "lambda"), PythonScopes._function),
+    **dict.fromkeys(syntax.IMPORT_STATEMENTS, PythonScopes._import),
+    **dict.fromkeys(_COMPREHENSIONS, PythonScopes._comprehension),
+    "string": PythonScopes._string,
+    "comment": PythonScopes._comment,
+    "call": PythonScopes._call,
+    "keyword_argument": PythonScopes._keyword_argument,
+    "as_pattern": PythonScopes._binding_last,
+    "named_expression": PythonScopes._walrus,
+    "keyword_pattern": PythonScopes._keyword_pattern,
+    "if_statement": PythonScopes._if,
+    "class_definition": PythonScopes._class,
+    "type_alias_statement": PythonScopes._alias,
 }

@@ -6,9 +6,9 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 
 from ndx.languages.interface import Links, Packaging, Survey
-from ndx.languages.python import known, roles
+from ndx.languages.python import builtin_names, roles
 from ndx.languages.python.layout import Layout, join, location_of, upwards
-from ndx.languages.python.resolver import Resolver
+from ndx.languages.python.resolver import PythonResolver
 from ndx.model.config import Config
 from ndx.model.facts import EVERYTHING, Facts, Import, NameUse, Role
 from ndx.model.paths import folder_of, name_of
@@ -25,7 +25,7 @@ class PythonSurvey(Survey):
         self._roles: dict[str, Role] = {}
         self._public: dict[str, frozenset[str]] = {}
         self.layout = Layout(snapshot, facts)
-        self.resolver = Resolver(snapshot, facts, self.layout, lambda path: self.role(path) in ("script", "test"))
+        self.resolver = PythonResolver(snapshot, facts, self.layout, lambda path: self.role(path) in ("script", "test"))
 
     def links(self, path: str) -> Links:
         if path not in self._links:
@@ -182,7 +182,7 @@ class PythonSurvey(Survey):
             return "runs as a program"
         if roles.PROGRAM_FILES.search(path):
             return "started by its name"
-        if self._is_named_in_imports(path) or self.is_face(path):
+        if self._is_named_in_imports(path) or self.is_index_file(path):
             return ""
         if roles.LOOSE_PROGRAM_FILES.search(path):
             return "started by its name"
@@ -205,18 +205,20 @@ class PythonSurvey(Survey):
             names.update(binding.local for binding in facts.imports if binding.reexported and binding.kind == "eager")
             for edge in self.links(path).edges:
                 if edge.kind == "eager" and edge.name == EVERYTHING:
-                    names.update(self._facts[edge.target].listed or self._starred(edge.target, self.is_face(path)))
-                elif edge.kind == "eager" and self.is_face(path) and edge.via.local != edge.via.specifier:
+                    names.update(
+                        self._facts[edge.target].listed or self._starred(edge.target, self.is_index_file(path))
+                    )
+                elif edge.kind == "eager" and self.is_index_file(path) and edge.via.local != edge.via.specifier:
                     names.add(edge.via.local)
             self._public[path] = frozenset(name for name in names if name[0] != "_") | frozenset(facts.listed)
         return self._public[path]
 
-    def _starred(self, path: str, by_face: bool) -> frozenset[str]:
+    def _starred(self, path: str, by_init: bool) -> frozenset[str]:
         """A package that takes all of a module's names also passes on what that module has from the project."""
-        taken = (edge.via.local for edge in self.links(path).edges if by_face and edge.kind == "eager" and edge.name)
+        taken = (edge.via.local for edge in self.links(path).edges if by_init and edge.kind == "eager" and edge.name)
         return self.offered_names(path).union(filter(None, taken))
 
-    def is_face(self, path: str) -> bool:
+    def is_index_file(self, path: str) -> bool:
         return path.rpartition("/")[2] in ("__init__.py", "__init__.pyi")
 
     def spellings(self, path: str) -> tuple[str, ...]:
@@ -224,7 +226,7 @@ class PythonSurvey(Survey):
         return tuple(filter(None, dict.fromkeys([self.layout.name(path), *names])))
 
     def is_builtin(self, name: str) -> bool:
-        return name in known.BUILTINS
+        return name in builtin_names.BUILTINS
 
     def companions(self, path: str) -> tuple[str, ...]:
         return (f"{path}i",) if f"{path}i" in self._facts else ()
@@ -235,7 +237,7 @@ class PythonSurvey(Survey):
         return tuple(join(folder, "__init__.py") for folder in reversed(folders) if self.layout.is_package(folder))
 
     def submodule(self, path: str, name: str) -> str | None:
-        return self.layout.file(join(folder_of(path), name)) if self.is_face(path) else None
+        return self.layout.file(join(folder_of(path), name)) if self.is_index_file(path) else None
 
     def copies_on_import(self, binding: Import) -> bool:
         return bool(binding.name)

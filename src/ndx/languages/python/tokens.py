@@ -2,11 +2,11 @@
 
 from tree_sitter import Node
 
-from ndx.languages.python.module import Module
+from ndx.languages.python.module import PythonModule
 from ndx.languages.python.syntax import field, is_docstring, parts, text_of, undecorated
 
 
-def function_tokens(module: Module, name: str) -> tuple[str, ...]:
+def function_tokens(module: PythonModule, name: str) -> tuple[str, ...]:
     statement = module.function(name)
     if statement is None:
         return ()
@@ -36,7 +36,7 @@ def function_tokens(module: Module, name: str) -> tuple[str, ...]:
     return tuple(tokens)
 
 
-def _local_names(module: Module) -> set[int]:
+def _local_names(module: PythonModule) -> set[int]:
     """Where the names start that could be changed without anyone seeing; a class's attributes could not."""
     owners = [(use.start, use.context.scope.owner(use.chain[0])) for use in module.scopes.uses]
     owners += [(node.start_byte, scope.owner(text_of(node))) for node, scope in module.scopes.bindings]

@@ -7,7 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from ndx.languages.python.imports import Site
+from ndx.languages.python.imports import PythonImportSite
 from ndx.languages.python.syntax import (
     assignment,
     decorators,
@@ -56,8 +56,8 @@ _WITH_ARGUMENT = re.compile(rb"\b(?:vars|dir)\((?!\))")
 _ONESELF = re.compile(rb"(?:type\()?(?:self|cls|super)(?:\.__class__)?")
 
 
-class Owners:
-    def __init__(self, text: bytes, imports: Sequence[Site], statements: Sequence[Node]) -> None:
+class PythonOwners:
+    def __init__(self, text: bytes, imports: Sequence[PythonImportSite], statements: Sequence[Node]) -> None:
         self.members: list[Member] = []
         self.usage: list[Usage] = []
         self._text = bytearray(text)
@@ -73,7 +73,7 @@ class Owners:
         if self._holds_a_loader(text, imports):
             self.usage.append(Usage("", LOADER_AS_VALUE))
 
-    def _holds_a_loader(self, text: bytes, imports: Sequence[Site]) -> bool:
+    def _holds_a_loader(self, text: bytes, imports: Sequence[PythonImportSite]) -> bool:
         if b"import_module" not in text and b"__import__" not in text:
             return False
         aliases = [site.binding.local for site in imports if site.binding.name == "import_module"]

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from tree_sitter import Node
 
-from ndx.languages.python.imports import Site
+from ndx.languages.python.imports import PythonImportSite
 
 
 @dataclass(eq=False)
@@ -14,7 +14,7 @@ class Scope:
     kind: Literal["module", "class", "function", "comprehension"]
     parent: "Scope | None" = None
     bound: dict[str, list[Node]] = field(default_factory=dict)  # other than by an import
-    imports: dict[str, list[Site]] = field(default_factory=dict)
+    imports: dict[str, list[PythonImportSite]] = field(default_factory=dict)
     outer: set[str] = field(default_factory=set)  # declared global or nonlocal
     globals: set[str] = field(default_factory=set)
 

@@ -5,7 +5,7 @@ import re
 from ndx.languages.tasks.nox import nox_tasks
 from ndx.languages.tasks.recipes import recipe_tasks, shell_script_tasks
 from ndx.languages.tasks.scripts import hatch_tasks, script_tasks
-from ndx.languages.tasks.task import Task
+from ndx.languages.tasks.task import DeclaredTask
 from ndx.languages.tasks.tox import tox_tasks
 from ndx.languages.tasks.workflows import workflow_tasks
 from ndx.model.snapshot import Snapshot
@@ -22,14 +22,14 @@ _ANALYSING = re.compile(
 )
 
 
-def tasks_for_testing(snapshot: Snapshot) -> list[Task]:
+def tasks_for_testing(snapshot: Snapshot) -> list[DeclaredTask]:
     tasks = _tasks(snapshot)
     return [task for names in _TESTING for task in tasks if names.fullmatch(task.name)]
 
 
-def tasks_for_analysing(snapshot: Snapshot) -> list[Task]:
+def tasks_for_analysing(snapshot: Snapshot) -> list[DeclaredTask]:
     return [task for task in _tasks(snapshot) if _ANALYSING.fullmatch(task.name)]
 
 
-def _tasks(snapshot: Snapshot) -> list[Task]:
+def _tasks(snapshot: Snapshot) -> list[DeclaredTask]:
     return [task for read in _READERS for task in read(snapshot)]

@@ -4,13 +4,13 @@ import ast
 import shlex
 from collections.abc import Iterator
 
-from ndx.languages.tasks.task import Task
+from ndx.languages.tasks.task import DeclaredTask
 from ndx.model.snapshot import Snapshot
 
 _STARTS = {"install": ("pip", "install"), "run": (), "run_install": (), "run_always": ()}
 
 
-def nox_tasks(snapshot: Snapshot) -> Iterator[Task]:
+def nox_tasks(snapshot: Snapshot) -> Iterator[DeclaredTask]:
     try:
         module = ast.parse(snapshot.text("noxfile.py") if "noxfile.py" in snapshot else "")
     except (SyntaxError, ValueError, RecursionError):
@@ -18,7 +18,7 @@ def nox_tasks(snapshot: Snapshot) -> Iterator[Task]:
     for function in module.body:
         if isinstance(function, ast.FunctionDef) and function.decorator_list:
             calls = sorted((node for node in ast.walk(function) if isinstance(node, ast.Call)), key=lambda n: n.lineno)
-            yield Task(function.name, ["\n".join(filter(None, map(_line, calls)))])
+            yield DeclaredTask(function.name, ["\n".join(filter(None, map(_line, calls)))])
 
 
 def _line(call: ast.Call) -> str:

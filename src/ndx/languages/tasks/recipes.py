@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from ndx.languages.tasks.task import Task
+from ndx.languages.tasks.task import DeclaredTask
 from ndx.model.snapshot import Snapshot
 
 _FILES = ("GNUmakefile", "Makefile", "makefile", "justfile", "Justfile", ".justfile")
@@ -14,7 +14,7 @@ _REFERENCE = re.compile(r"(?<!\$)\$[({](\w+)[)}]|\{\{ *(\w+) *\}\}")
 _SCRIPT = re.compile(r"(?:(?:scripts?|bin|tools)/)(?:run[-_])?(tests?|lint|check)(?:\.sh)?")
 
 
-def recipe_tasks(snapshot: Snapshot) -> Iterator[Task]:
+def recipe_tasks(snapshot: Snapshot) -> Iterator[DeclaredTask]:
     for file in filter(snapshot.__contains__, _FILES):
         text = snapshot.text(file).replace("\r\n", "\n").replace("\\\n", " ") + "\n"
         found = _VARIABLE.findall(text)
@@ -24,12 +24,12 @@ def recipe_tasks(snapshot: Snapshot) -> Iterator[Task]:
             known = variables | {each: _value(default, file) for each, default in _PARAMETER.findall(parameters)}
             lines = [_expanded(line.strip().lstrip("@-+"), known) for line in body.splitlines()]
             is_one_shell = body.lstrip().startswith("#!") or ".ONESHELL" in text
-            yield Task(name, ["\n".join(lines)] if is_one_shell else lines, env)
+            yield DeclaredTask(name, ["\n".join(lines)] if is_one_shell else lines, env)
 
 
-def shell_script_tasks(snapshot: Snapshot) -> Iterator[Task]:
+def shell_script_tasks(snapshot: Snapshot) -> Iterator[DeclaredTask]:
     for found in filter(None, map(_SCRIPT.fullmatch, snapshot.ordered)):
-        yield Task(found[1], [snapshot.text(found[0])])
+        yield DeclaredTask(found[1], [snapshot.text(found[0])])
 
 
 def _value(text: str, file: str) -> str:

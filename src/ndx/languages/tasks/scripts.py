@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ndx.languages.tasks.manifests import section, strings, toml_of
-from ndx.languages.tasks.task import Task
+from ndx.languages.tasks.task import DeclaredTask
 from ndx.model.snapshot import Snapshot
 
 _SCRIPT_TABLES = (("tool", "pdm", "scripts"), ("tool", "poe", "tasks"), ("tool", "taskipy", "tasks"))
 
 
-def hatch_tasks(snapshot: Snapshot) -> Iterator[Task]:
+def hatch_tasks(snapshot: Snapshot) -> Iterator[DeclaredTask]:
     hatch = section(toml_of(snapshot.text("pyproject.toml")), "tool", "hatch") if "pyproject.toml" in snapshot else {}
     own = toml_of(snapshot.text("hatch.toml")) if "hatch.toml" in snapshot else {}
     environments = section(hatch, "envs") | section(own, "envs")
@@ -32,12 +32,14 @@ def hatch_tasks(snapshot: Snapshot) -> Iterator[Task]:
             # `test:run` is the task `test`, and `default:test` too.
             title = name if name != "default" and script in ("run", "check", "all") else script
             title = title if name in ("default", "hatch-test", title) else f"{name}-{title}"
-            yield Task(title, [needs, *map(without_placeholders, strings(lines))], section(settings, "env-vars"))
+            yield DeclaredTask(
+                title, [needs, *map(without_placeholders, strings(lines))], section(settings, "env-vars")
+            )
         # Without a script, tests are started there by hand: `hatch run test:pytest`.
-        yield Task("check" if name == "default" else name, [needs])
+        yield DeclaredTask("check" if name == "default" else name, [needs])
 
 
-def script_tasks(snapshot: Snapshot) -> Iterator[Task]:
+def script_tasks(snapshot: Snapshot) -> Iterator[DeclaredTask]:
     project, pipfile = (
         toml_of(snapshot.text(name)) if name in snapshot else {} for name in ("pyproject.toml", "Pipfile")
     )
@@ -45,7 +47,7 @@ def script_tasks(snapshot: Snapshot) -> Iterator[Task]:
         for name, script in table.items():
             if "working_dir" not in section(script) and "cwd" not in section(script):
                 env = section(table, "_", "env") | section(script, "env")
-                yield Task(name, [without_placeholders(line) for line in _lines(script)], env)
+                yield DeclaredTask(name, [without_placeholders(line) for line in _lines(script)], env)
 
 
 def pip_install(requirements: Iterable[str], extras: Iterable[str] = (), groups: Iterable[str] = ()) -> str:

@@ -74,7 +74,7 @@ class Invocation(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Task:
+class DeclaredTask:
     name: str
     scripts: Sequence[str]  # each runs in a shell of its own; what the task needs is there as `pip install ...`
     env: Mapping[str, object] = field(default_factory=dict)

@@ -8,13 +8,13 @@ from typing import Any
 
 from ndx.languages.tasks.manifests import section, strings, toml_of
 from ndx.languages.tasks.scripts import pip_install, without_placeholders
-from ndx.languages.tasks.task import Task
+from ndx.languages.tasks.task import DeclaredTask
 from ndx.model.snapshot import Snapshot
 
 _CONDITION = re.compile(r"([\w!{},.-]+):\s+(.*)")
 
 
-def tox_tasks(snapshot: Snapshot) -> Iterator[Task]:
+def tox_tasks(snapshot: Snapshot) -> Iterator[DeclaredTask]:
     text = {
         name: snapshot.text(name) for name in ("tox.ini", "setup.cfg", "tox.toml", "pyproject.toml") if name in snapshot
     }
@@ -26,7 +26,7 @@ def tox_tasks(snapshot: Snapshot) -> Iterator[Task]:
     yield from (_from_toml(name, base | section(tox, "env", name)) for name in section(tox, "env"))
 
 
-def _from_ini(text: str) -> Iterator[Task]:
+def _from_ini(text: str) -> Iterator[DeclaredTask]:
     parser = configparser.ConfigParser(interpolation=None, strict=False, inline_comment_prefixes=("#",))
     try:
         parser.read_string(text)
@@ -39,7 +39,9 @@ def _from_ini(text: str) -> Iterator[Task]:
         extras, groups = (re.findall(r"[\w.-]+", " ".join(own.get(key, ()))) for key in ("extras", "dependencygroups"))
         commands = [] if "changedir" in own else [line.removeprefix("-") for line in own.get("commands", ())]
         env = {key.strip(): value.strip() for key, _, value in (line.partition("=") for line in own.get("setenv", ()))}
-        yield Task(name.partition(":")[2] or "test", [pip_install(requirements, extras, groups), *commands], env)
+        yield DeclaredTask(
+            name.partition(":")[2] or "test", [pip_install(requirements, extras, groups), *commands], env
+        )
 
 
 def _lines(value: str, parser: configparser.ConfigParser) -> list[str]:
@@ -53,7 +55,7 @@ def _lines(value: str, parser: configparser.ConfigParser) -> list[str]:
     return lines
 
 
-def _from_toml(name: str, own: Mapping[str, Any]) -> Task:
+def _from_toml(name: str, own: Mapping[str, Any]) -> DeclaredTask:
     requirements = (_requirement(without_placeholders(line)) for line in strings(own.get("deps")))
     needs = pip_install(requirements, strings(own.get("extras")), strings(own.get("dependency_groups")))
     listed = own.get("commands") if "change_dir" not in own else None
@@ -62,7 +64,7 @@ def _from_toml(name: str, own: Mapping[str, Any]) -> Task:
         [without_placeholders(word) for each in command for word in strings(section(each).get("default", each))]
         for command in commands
     )
-    return Task(name, [needs, *(shlex.join(filter(None, each)) for each in words)], section(own, "set_env"))
+    return DeclaredTask(name, [needs, *(shlex.join(filter(None, each)) for each in words)], section(own, "set_env"))
 
 
 def _requirement(line: str) -> str:

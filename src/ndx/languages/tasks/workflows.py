@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ndx.languages.tasks.manifests import section, strings
-from ndx.languages.tasks.task import Task, exported
+from ndx.languages.tasks.task import DeclaredTask, exported
 from ndx.model.snapshot import Snapshot
 
 _WORKFLOW = re.compile(r"((?:\.\./)*)\.github/workflows/([^/]+)\.ya?ml")
@@ -19,7 +19,7 @@ _NO_CHECK = re.compile(
 _SECRET = re.compile(r"\bsecrets\b\s*[.\[]|github\.token")
 
 
-def workflow_tasks(snapshot: Snapshot) -> Iterator[Task]:
+def workflow_tasks(snapshot: Snapshot) -> Iterator[DeclaredTask]:
     """Each job is a task called `ci`."""
     for height, workflow, job in _jobs(snapshot):
         shared = section(workflow, "env") | section(job, "env")
@@ -28,7 +28,9 @@ def workflow_tasks(snapshot: Snapshot) -> Iterator[Task]:
         defaults = section(workflow, "defaults", "run") | section(job, "defaults", "run")
         steps = [defaults | step for step in _steps(job) if not _SECRET.search(json.dumps(step))]
         own = [step for step in steps if _is_here(str(step.get("working-directory", ".")), height, snapshot.name)]
-        yield Task("ci", [_script(step) for step in own if not _NO_CHECK.search(str(step.get("name", "")))], shared)
+        yield DeclaredTask(
+            "ci", [_script(step) for step in own if not _NO_CHECK.search(str(step.get("name", "")))], shared
+        )
 
 
 def tested_versions(snapshot: Snapshot, language: str) -> list[str]:

@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from math import log2
 from statistics import fmean
 from typing import Literal, NamedTuple, TypeAlias
 
-import rustworkx
+import networkx
 
 from ndx.languages.codebase import Codebase
 from ndx.model.findings import Finding
@@ -16,7 +15,7 @@ from ndx.report.map.boxes import Box
 
 Link = tuple[str, str]
 Pair = tuple[int, int]
-Graph: TypeAlias = "rustworkx.PyDiGraph[int, None]"
+Graph: TypeAlias = "networkx.DiGraph[int]"
 
 TALLEST = 7  # layers
 WIDEST_FOLD = 5  # boxes
@@ -34,7 +33,7 @@ class Arrow(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Layout:
+class LayeredLayout:
     layers: list[list[int]]  # from the top
     apart: list[int]  # with no import to or from another box of this level
     arrows: list[Arrow]
@@ -44,7 +43,7 @@ def wrong_way_links(findings: Iterable[Finding]) -> set[Link]:
     return {link for finding in findings if finding.rule in _WRONG_WAY_RULES for link in finding.links}
 
 
-def lay_out(level: Box, code: Codebase, wrong_way: Collection[Link]) -> Layout:
+def lay_out(level: Box, code: Codebase, wrong_way: Collection[Link]) -> LayeredLayout:
     home = {path: position for position, box in enumerate(level.children) for path in box.files}
     weights: Counter[Pair] = Counter()
     pulls: Counter[Pair] = Counter()
@@ -65,18 +64,18 @@ def lay_out(level: Box, code: Codebase, wrong_way: Collection[Link]) -> Layout:
         return Arrow(*pair, weights[pair], "down" if pair in main else "implied")
 
     arrows = [arrow(pair) for pair in sorted(weights)]
-    apart = sorted(set(graph.node_indices()).difference(*weights))
+    apart = sorted(set(graph).difference(*weights))
     graph.remove_nodes_from(apart)
-    graph.reverse()  # counted from the bottom, so that whatever imports nothing is a foundation
-    layers = [sorted(layer) for layer in reversed(rustworkx.topological_generations(graph))]
-    return Layout(_untwisted(_folded(layers, weights), main), apart, arrows)
+    # Counted from the bottom, so that whatever imports nothing is a foundation.
+    layers = [sorted(layer) for layer in networkx.topological_generations(graph.reverse())][::-1]
+    return LayeredLayout(_untwisted(_folded(layers, weights), main), apart, arrows)
 
 
 def _links(level: Box, code: Codebase) -> dict[Link, int]:
-    """Each with how hard it pulls downwards. A lazy import often hides a loop, and a folder's face belongs on top."""
+    """Each with how hard it pulls downwards. A lazy import often hides a loop, and an index file belongs on top."""
     links: dict[Link, int] = {}
     for path in level.files:
-        on_load = 4 if code.survey(path).is_face(path) else 3
+        on_load = 4 if code.survey(path).is_index_file(path) else 3
         for edge in (edge for edge in code.imports(path) if edge.runs):
             link = path, edge.target
             links[link] = max(links.get(link, 0), on_load if edge.kind == "eager" else 1)
@@ -85,7 +84,7 @@ def _links(level: Box, code: Codebase) -> dict[Link, int]:
 
 def _downward(size: int, pulls: Mapping[Pair, int], wrong: Collection[Pair]) -> Graph:
     """The strongest dependencies that form no loop."""
-    graph: Graph = rustworkx.PyDiGraph(check_cycle=True)
+    graph: Graph = networkx.DiGraph()
     graph.add_nodes_from(range(size))
     used: Counter[int] = Counter()
     for (_, target), pull in pulls.items():
@@ -95,16 +94,15 @@ def _downward(size: int, pulls: Mapping[Pair, int], wrong: Collection[Pair]) -> 
         return pair not in wrong, pulls[pair] - pulls.get(pair[::-1], 0), used[pair[1]] - used[pair[0]], pair
 
     for source, target in sorted(pulls, key=strength, reverse=True):
-        with suppress(rustworkx.DAGWouldCycle):
-            graph.add_edge(source, target, None)
+        if not networkx.has_path(graph, target, source):
+            graph.add_edge(source, target)
     return graph
 
 
 def _main_pairs(graph: Graph, weights: Mapping[Pair, int]) -> set[Pair]:
     """Those that no longer way implies, and each box's strongest, short of a thicket around what everything uses."""
-    reduced, _ = rustworkx.transitive_reduction(graph)
-    strongest = {pair[0]: pair for pair in sorted(graph.edge_list(), key=weights.__getitem__) if weights[pair] > 1}
-    main = {(reduced[source], reduced[target]) for source, target in reduced.edge_list()}
+    strongest = {pair[0]: pair for pair in sorted(graph.edges, key=weights.__getitem__) if weights[pair] > 1}
+    main = set(networkx.transitive_reduction(graph).edges)
     arriving = Counter(target for _, target in main)
     for pair in sorted(set(strongest.values()) - main, key=lambda pair: (-weights[pair], pair)):
         arriving[pair[1]] += 1

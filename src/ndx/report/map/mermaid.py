@@ -20,7 +20,7 @@ _URGENCY = ("wrong", "down", "up")
 
 def mermaid_map(scan: Scan, suppressed: Sequence[Suppression] = ()) -> str:
     findings = scan.open_findings(suppressed)
-    tangled, marked = _in_cycles(scan.findings), _in_cycles(findings)
+    cyclic, marked = _in_cycles(scan.findings), _in_cycles(findings)
     level = project_box(scan)
     if len(level.children) == 1:
         level = level.children[0]  # one zone is no picture, but its files are
@@ -34,7 +34,7 @@ def mermaid_map(scan: Scan, suppressed: Sequence[Suppression] = ()) -> str:
     arrows.sort(key=lambda arrow: (_URGENCY.index(arrow.kind), -arrow.imports))
     del arrows[min(MOST_ARROWS, sum(arrow.kind != "up" for arrow in arrows) + MOST_UPWARD) :]
 
-    lines = [_node(position, boxes[position], level, tangled, marked) for position in shown]
+    lines = [_node(position, boxes[position], level, cyclic, marked) for position in shown]
     left_out = {"smaller part": len(boxes) - len(shown), "weaker arrow": len(every) - len(arrows)}
     if tally := " and ".join(counted(number, noun) for noun, number in left_out.items() if number):
         lines.append(f'more["Left out: {tally}"]')
@@ -42,7 +42,7 @@ def mermaid_map(scan: Scan, suppressed: Sequence[Suppression] = ()) -> str:
     for kind, colour in _COLOURS.items():
         if numbers := [str(number) for number, arrow in enumerate(arrows) if arrow.kind == kind]:
             lines.append(f"linkStyle {','.join(numbers)} stroke:{colour}")
-    lines.append("classDef tangled stroke:#8250df,stroke-width:2px")
+    lines.append("classDef cyclic stroke:#8250df,stroke-width:2px")
     return "\n".join(["flowchart TD", *(f"  {line}" for line in lines)])
 
 
@@ -50,12 +50,12 @@ def _in_cycles(findings: Sequence[Finding]) -> set[str]:
     return {path for finding in findings if finding.rule == "import-cycle" for path in finding.files}
 
 
-def _node(position: int, box: Box, level: Box, tangled: set[str], marked: set[str]) -> str:
-    in_cycles = len(tangled.intersection(box.files))
+def _node(position: int, box: Box, level: Box, cyclic: set[str], marked: set[str]) -> str:
+    in_cycles = len(cyclic.intersection(box.files))
     text = mermaid_label(box.label(level))
     if box.kind != "file":
         text += f"<br>{counted(len(box.files), 'file')}" + (f", {in_cycles:,} in cycles" if in_cycles else "")
-    return f'n{position}["{text}"]' + ("" if marked.isdisjoint(box.files) else ":::tangled")
+    return f'n{position}["{text}"]' + ("" if marked.isdisjoint(box.files) else ":::cyclic")
 
 
 def _arrow(arrow: Arrow) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from ndx.model.lowered import (
     Form,
-    Function,
+    FunctionForm,
 )
 from ndx.safety.footprint import ANY
 from ndx.safety.grammar.library_calls import LibraryCalls
@@ -27,7 +27,7 @@ _MOST_FUNCTIONS = 150
 _CONSTRUCTORS = ("__init__", "__post_init__", "constructor")
 
 
-class Calls(LibraryCalls):
+class ProjectCalls(LibraryCalls):
     @abstractmethod
     def _all(self, forms: Iterable[Form], scope: Allocation) -> Value: ...
 
@@ -82,7 +82,7 @@ class Calls(LibraryCalls):
 
     def _enter(self, function: Allocation, given: Arguments) -> Value:
         heap, code = self.heap, function.code
-        assert isinstance(code, Function)
+        assert isinstance(code, FunctionForm)
         body = code.body()
         heap.spend(len(given.all))
         passed = of_kind(union(*given.positional), "function", "class")

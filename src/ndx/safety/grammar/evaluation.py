@@ -10,17 +10,17 @@ from ndx.model.lowered import (
     Class,
     Collection,
     Form,
-    Function,
-    Item,
+    FunctionForm,
+    ItemAccess,
     Marked,
-    Member,
+    MemberAccess,
     Name,
     Operation,
     Unlisted,
 )
 from ndx.model.patch import Symbol
-from ndx.safety.footprint import ANY, SURROUNDINGS, State
-from ndx.safety.grammar.calls import RESULT, Calls
+from ndx.safety.footprint import ANY, SURROUNDINGS, SharedState
+from ndx.safety.grammar.calls import RESULT, ProjectCalls
 from ndx.safety.grammar.heap import TooMuchToFollowError, is_enum
 from ndx.safety.grammar.members import Arguments
 from ndx.safety.grammar.values import (
@@ -41,7 +41,7 @@ _SEES_ITS_NAME = re.compile("__set_name__")
 _MAKES_MEMBERS = re.compile("__(init|new)__|_generate_next_value_")
 
 
-class Evaluation(Calls):
+class Evaluation(ProjectCalls):
     def run(self) -> None:
         footprint = self.heap.footprint
         try:
@@ -68,9 +68,9 @@ class Evaluation(Calls):
         match form:
             case Name(name):
                 return self._variable(name, scope)
-            case Member():
+            case MemberAccess():
                 return self._dotted_import(form, scope) or self.member(self._evaluate(form.owner, scope), form.name)
-            case Item():
+            case ItemAccess():
                 return self._item(form, scope)
             case Operation():
                 return self._operation(form, scope)
@@ -83,7 +83,7 @@ class Evaluation(Calls):
                     heap.allocate((form, scope), "scope", scope.path, parents=(scope,), names=names) if names else scope
                 )
                 return self._all(forms, inner)
-            case Function():
+            case FunctionForm():
                 return self._function(form, scope)
             case Class():
                 return self._class(form, scope)
@@ -108,7 +108,7 @@ class Evaluation(Calls):
         if form.mark == "return" and (frame := _scope_of(RESULT, scope)):
             heap.store(frame, RESULT, value)
 
-    def _item(self, form: Item, scope: Allocation) -> Value:
+    def _item(self, form: ItemAccess, scope: Allocation) -> Value:
         owners = self._evaluate(form.owner, scope)
         is_generic = owners and all(isinstance(each, Outside) or of_kind((each,), "class") for each in owners)
         if form.key:
@@ -123,13 +123,15 @@ class Evaluation(Calls):
             return self.heap.load(frame, name)
         meanings = self._project.meanings(scope.path, name)
         if not meanings or meanings == [Outside(name)]:
-            self.heap.note_read(State(Symbol(scope.path, name)), is_lookup=True)  # a function may have assigned it
+            self.heap.note_read(
+                SharedState(Symbol(scope.path, name)), is_lookup=True
+            )  # a function may have assigned it
         return self._global(meanings)
 
-    def _dotted_import(self, form: Member, scope: Allocation) -> Value:
+    def _dotted_import(self, form: MemberAccess, scope: Allocation) -> Value:
         """As in `import shop.orders`."""
         names, owner = [form.name], form.owner
-        while isinstance(owner, Member):
+        while isinstance(owner, MemberAccess):
             names, owner = [owner.name, *names], owner.owner
         if not isinstance(owner, Name) or _scope_of(owner.name, scope):
             return ()
@@ -144,16 +146,16 @@ class Evaluation(Calls):
         elif isinstance(target, Name):
             is_ours = any(isinstance(each, Symbol) for each in self._project.meanings(scope.path, target.name))
             heap.footprint.writes.add(
-                State(Symbol(scope.path, target.name))
+                SharedState(Symbol(scope.path, target.name))
                 if is_ours or not self._library.has_implicit_globals
                 else SURROUNDINGS
             )
-        elif isinstance(target, Member | Item) and (holders := self._evaluate(target.owner, scope)):
-            if isinstance(target, Item):
+        elif isinstance(target, MemberAccess | ItemAccess) and (holders := self._evaluate(target.owner, scope)):
+            if isinstance(target, ItemAccess):
                 value = union(value, self._evaluate(target.key, scope) if target.key else ())
                 heap.touch(holders)
             for holder in holders:
-                self._set(holder, target.name if isinstance(target, Member) else ANY, value)
+                self._set(holder, target.name if isinstance(target, MemberAccess) else ANY, value)
         else:
             heap.give_up("assigns to something that cannot be followed")
 
@@ -174,7 +176,7 @@ class Evaluation(Calls):
             self.heap.store(made, name, self._evaluate(member, scope))
         return (made,)
 
-    def _function(self, form: Function, scope: Allocation) -> Value:
+    def _function(self, form: FunctionForm, scope: Allocation) -> Value:
         around = scope
         while around.kind == "class scope":
             around = of_kind(around.parents, "scope", "class scope")[0]
@@ -234,7 +236,7 @@ class Evaluation(Calls):
         positional = tuple(self._evaluate(each, scope) for each in form.arguments)
         keywords = tuple((name, self._evaluate(each, scope)) for name, each in form.keywords)
         given, callee = Arguments(positional, keywords, (form, scope), form.for_effect), form.callee
-        if isinstance(callee, Member) and not self._dotted_import(callee, scope):
+        if isinstance(callee, MemberAccess) and not self._dotted_import(callee, scope):
             receivers = self._evaluate(callee.owner, scope)
             results = [self._call_method(each, callee.name, given) for each in receivers]
             return union(*results) if receivers else self._builtin_method(None, callee.name, given)

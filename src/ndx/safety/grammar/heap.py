@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from typing import Any
 
 from ndx.model.patch import Symbol
-from ndx.safety.footprint import ANY, SURROUNDINGS, UNORDERED, Footprint, State
+from ndx.safety.footprint import ANY, SURROUNDINGS, UNORDERED, Footprint, SharedState
 from ndx.safety.grammar.values import (
     COLLECTIONS,
     UNKNOWN,
@@ -60,7 +60,7 @@ class Heap:
         self.spend(100)  # little is learnt by going on
         return (Outside(UNKNOWN, False, self.owner),)
 
-    def note_read(self, state: State, is_lookup: bool = False) -> None:
+    def note_read(self, state: SharedState, is_lookup: bool = False) -> None:
         if not self.in_type:
             (self.footprint.lookups if is_lookup else self.footprint.reads).add(state)
 
@@ -73,7 +73,7 @@ class Heap:
         if holder.kind == "frozen":
             return value
         is_code = name != ANY and bool(value) and len(of_kind(value, "function", "class")) == len(value)
-        self.note_read(State(holder.owner, name), is_code)
+        self.note_read(SharedState(holder.owner, name), is_code)
         return value if is_code else (*value, Unseen(holder.owner))
 
     def store(self, holder: Atom, name: str, value: Value) -> None:
@@ -87,12 +87,12 @@ class Heap:
             slot.value = grown
         elif isinstance(holder, Allocation | Unseen):
             self.footprint.writes.add(
-                State(holder.owner, name if isinstance(holder, Allocation) or name == UNORDERED else ANY)
+                SharedState(holder.owner, name if isinstance(holder, Allocation) or name == UNORDERED else ANY)
             )
         elif isinstance(holder, Symbol):
-            self.footprint.writes.add(State(Symbol(holder.path, name)))
+            self.footprint.writes.add(SharedState(Symbol(holder.path, name)))
         elif isinstance(holder, Outside) and holder.maker and self._is_fresh(holder):
-            self.footprint.writes.update({State(holder.maker, name)} if holder.maker != self.owner else ())
+            self.footprint.writes.update({SharedState(holder.maker, name)} if holder.maker != self.owner else ())
         elif isinstance(holder, Outside):
             self.change_outside(holder, f"assigns to `{holder.name}`")
 
@@ -104,7 +104,7 @@ class Heap:
     def change_outside(self, changed: Outside, what: str) -> None:
         self.give_up(what)
         if changed.maker != self.owner:
-            self.footprint.writes.add(State(changed.maker, ANY) if changed.maker else SURROUNDINGS)
+            self.footprint.writes.add(SharedState(changed.maker, ANY) if changed.maker else SURROUNDINGS)
 
     def outside(self, found: Outside) -> Value:
         """Take note of reading it."""
@@ -128,7 +128,7 @@ class Heap:
     def _elements(self, atom: Atom) -> Value:
         if isinstance(atom, Allocation) and atom.kind in (*COLLECTIONS, "instance"):
             if atom.kind == "iterator" and atom not in self._own:
-                self.footprint.writes.add(State(atom.owner, ANY))
+                self.footprint.writes.add(SharedState(atom.owner, ANY))
                 return self.give_up("takes from an iterator")
             self.touch((atom,))
             self.spend(1 + len(atom.members) // 4)
@@ -148,7 +148,7 @@ class Heap:
             if isinstance(atom, Allocation) and self._has_hooks(atom):
                 self.give_up(f"may run a special method of `{atom.owner.name}`")
             elif isinstance(atom, Allocation) and atom.kind == "data" and atom not in self._own:
-                self.note_read(State(atom.owner, ANY))
+                self.note_read(SharedState(atom.owner, ANY))
             elif isinstance(atom, Outside) and not self.in_type and not self._is_inert(atom):
                 self.give_up(f"computes with `{atom.name}`")
             elif isinstance(atom, Outside) and atom.maker and not self.library.stable.fullmatch(atom.name):

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 from ndx.model.lowered import (
-    Step,
+    LoadStep,
 )
 from ndx.model.patch import Symbol
-from ndx.safety.footprint import ANY, State
+from ndx.safety.footprint import ANY, SharedState
 from ndx.safety.grammar.heap import ENUM_MEMBER, Heap, is_enum
 from ndx.safety.grammar.values import (
     COLLECTIONS,
@@ -37,7 +37,7 @@ class Globals(Protocol):
 
     def offered(self, path: str, name: str) -> Sequence[Symbol | Outside]: ...
 
-    def value(self, symbol: Symbol, asker: Step) -> Value:
+    def value(self, symbol: Symbol, asker: LoadStep) -> Value:
         """What other statements than the asker give it."""
 
     def reflects(self, path: str, reflection: Reflection) -> bool: ...
@@ -57,7 +57,7 @@ class Arguments(NamedTuple):
 
 
 class Members(ABC):
-    def __init__(self, path: str, step: Step, library: Library, project: Globals) -> None:
+    def __init__(self, path: str, step: LoadStep, library: Library, project: Globals) -> None:
         self._path, self._step, self._library, self._project = path, step, library, project
         self.heap = Heap(Symbol(path, next(iter(step.names), "")), library)
         self.top = self.heap.allocate(step.form, "scope", path)
@@ -75,7 +75,7 @@ class Members(ABC):
             if isinstance(meaning, Outside) or not meaning.name:
                 values.append(self.heap.outside(meaning) if isinstance(meaning, Outside) else (meaning,))
                 continue
-            self.heap.note_read(State(meaning), is_lookup=True)
+            self.heap.note_read(SharedState(meaning), is_lookup=True)
             is_own = meaning.path == self._path and meaning.name in self._step.names
             values += [
                 self._project.value(meaning, self._step),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from re import Pattern
 from typing import Literal, NamedTuple
 
-from ndx.model.lowered import Binding, Class, Function
+from ndx.model.lowered import Binding, Class, FunctionForm
 from ndx.model.patch import Symbol
 
 ObjectKind = Literal["data", "frozen", "iterator", "instance", "class", "function", "scope", "class scope"]
@@ -46,13 +46,13 @@ class Allocation:
     kind: ObjectKind
     path: str  # of that expression
     parents: "Value" = ()  # an instance's class, a class's bases, or the scope around a function or a scope
-    code: Function | Class | None = None
+    code: FunctionForm | Class | None = None
     names: frozenset[str] = frozenset()  # a scope's own
     members: dict[str, Slot] = field(default_factory=dict)
 
     @property
     def binding(self) -> Binding:
-        return self.code.binding if isinstance(self.code, Function) else "static"
+        return self.code.binding if isinstance(self.code, FunctionForm) else "static"
 
     def lineage(self) -> Iterator["Atom"]:
         """Itself, and the classes that it takes members from."""

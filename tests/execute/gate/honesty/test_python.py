@@ -88,7 +88,7 @@ def test_a_lazy_import_that_was_there_may_move_into_a_helper():
     assert objection(project, {PRICING: split().replace("price = 0", lazy)}) == ""
 
 
-def test_a_tangle_may_be_moved_to_a_new_file_or_into_one_of_its_own():
+def test_a_cycle_may_be_moved_to_a_new_file_or_into_one_of_its_own():
     assert objection(MUTUAL, UNTANGLED) == ""
     gathered = UNTANGLED["shop/standing.py"] + "\n\n" + UNTANGLED[CUSTOMERS].split("\n\n\n")[1]
     orders = UNTANGLED["shop/orders.py"].replace("standing", "customers")

@@ -35,7 +35,7 @@ def _emptied(draft: Draft, before: Codebase) -> Iterator[str]:
         facts = code.facts[path]
         if facts.definitions or facts.imports or facts.exports or facts.ambient or facts.runs_as_program:
             continue
-        is_package = facts.exports is None and code.survey(path).is_face(path)
+        is_package = facts.exports is None and code.survey(path).is_index_file(path)
         if is_package and any(each != path and each.startswith(folder_of(path)) for each in code.snapshot.paths):
             continue
         is_wanted = path in index.entry_points or index.is_public(Symbol(path, "")) or index.escapes(path)

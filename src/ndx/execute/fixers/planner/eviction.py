@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from ndx.analyze.graph import reachable, tangles
+from ndx.analyze.graph import cyclic_components, reachable
 from ndx.execute.fixers.draft import Draft, named
 from ndx.execute.fixers.planner.clusters import Cluster, cluster
 from ndx.execute.fixers.planner.definitions import REST, DefinitionGraph
@@ -26,7 +26,7 @@ from ndx.safety.bindings import takers
 _MOST_LINES = 60
 _LARGEST_SHARE = 1 / 3  # of their file
 
-Tangle = Mapping[str, set[str]]
+Component = Mapping[str, set[str]]
 
 
 class _Eviction(NamedTuple):
@@ -35,17 +35,17 @@ class _Eviction(NamedTuple):
     home: str
 
 
-def evictions(graph: DefinitionGraph, tangle: Tangle, to_beat: int, deadline: float) -> Iterator[Patch]:
+def evictions(graph: DefinitionGraph, component: Component, to_beat: int, deadline: float) -> Iterator[Patch]:
     """Those that free more than `to_beat` files, the best first."""
-    links = [(a, b) for a in sorted(tangle) if graph.code.facts[a].exports is not None for b in sorted(tangle[a])]
-    found = [each for link in links if time.monotonic() < deadline for each in _options(graph, tangle, *link)]
+    links = [(a, b) for a in sorted(component) if graph.code.facts[a].exports is not None for b in sorted(component[a])]
+    found = [each for link in links if time.monotonic() < deadline for each in _options(graph, component, *link)]
     for each in sorted(found, key=lambda each: (-each.freed, each.group.lines)):
         if each.freed > to_beat:
             with suppress(CannotEditError):
-                yield _patch(graph, each, purpose(each.freed, tangle))
+                yield _patch(graph, each, purpose(each.freed, component))
 
 
-def _options(graph: DefinitionGraph, tangle: Tangle, source: str, target: str) -> Iterator[_Eviction]:
+def _options(graph: DefinitionGraph, component: Component, source: str, target: str) -> Iterator[_Eviction]:
     """To the only file that uses them, or to the one that they need."""
     if (group := _users_of(graph, source, target)) is None:
         return
@@ -58,10 +58,10 @@ def _options(graph: DefinitionGraph, tangle: Tangle, source: str, target: str) -
     }
     for home in dict.fromkeys([*users, target] if len(users) == 1 else [target]):
         if users and home in graph.code.facts and may_host(graph.code, home, group):
-            after = {path: targets | ({home} if path in users else set()) for path, targets in tangle.items()}
+            after = {path: targets | ({home} if path in users else set()) for path, targets in component.items()}
             after[source] -= {target}
             after[home] = after.get(home, set()) | carried
-            yield _Eviction(len(tangle) - sum(map(len, tangles(after))), group, home)
+            yield _Eviction(len(component) - sum(map(len, cyclic_components(after))), group, home)
 
 
 def _users_of(graph: DefinitionGraph, source: str, target: str) -> Cluster | None:

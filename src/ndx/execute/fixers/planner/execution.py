@@ -7,7 +7,7 @@ from dataclasses import replace
 from ndx.execute.fixers.draft import Draft, named
 from ndx.execute.fixers.planner.clusters import Cluster
 from ndx.execute.fixers.planner.definitions import DefinitionGraph, Dependency
-from ndx.execute.fixers.planner.simulation import DIRECT, DROP, MOVE, TECHNIQUES, TYPE_ONLY, Cut, Plan
+from ndx.execute.fixers.planner.simulation import DIRECT, DROP, MOVE, TECHNIQUES, TYPE_ONLY, Cut, CutPlan
 from ndx.languages.codebase import Codebase
 from ndx.languages.editor import CannotEditError
 from ndx.languages.interface import Edge
@@ -27,7 +27,7 @@ class StepFailedError(Exception):
 
 
 class Execution:
-    def __init__(self, code: Codebase, plan: Plan, forwards: bool) -> None:
+    def __init__(self, code: Codebase, plan: CutPlan, forwards: bool) -> None:
         """Raises `StepFailedError`."""
         self.draft = Draft(code)
         self._used = {MOVE} if plan.clusters else set()
@@ -90,7 +90,7 @@ class Execution:
         self._used.add(DROP if unused else TYPE_ONLY)
 
 
-def moves_of(plan: Plan) -> Iterator[tuple[Cluster, str]]:
+def moves_of(plan: CutPlan) -> Iterator[tuple[Cluster, str]]:
     """Clusters that go from one file to one home go as one, the largest leading."""
     for path, home in dict.fromkeys((cluster.path, plan.homes[cluster]) for cluster in plan.clusters):
         group = [each for each in plan.clusters if (each.path, plan.homes[each]) == (path, home)]

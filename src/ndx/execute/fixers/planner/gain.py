@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from ndx.analyze.graph import tangles
+from ndx.analyze.graph import cyclic_components
 from ndx.analyze.wording import counted
 from ndx.execute.fixers.draft import named
 from ndx.languages.codebase import Codebase
@@ -42,7 +42,7 @@ def _in_cycles(code: Codebase) -> set[str]:
         targets = {edge.target for edge in code.imports(path) if edge.runs}
         packages = {package for target in targets for package in survey.loads_first(target)}
         graph[path] = targets | (packages - {path, *survey.loads_first(path)})
-    return {path for group in tangles(graph) for path in group}
+    return {path for group in cyclic_components(graph) for path in group}
 
 
 def _late_imports(code: Codebase, path: str) -> int:

@@ -17,12 +17,12 @@ _HEAVY_LINES = 500
 _READ_LOCALS = ("locals", "vars", "dir", "eval", "exec")
 
 
-def hoisted(before: Codebase, draft: Draft, tangle: Collection[str]) -> Draft:
+def hoisted(before: Codebase, draft: Draft, component: Collection[str]) -> Draft:
     draft = draft.fork()
-    eager = {path: [e.target for e in before.imports(path) if e.kind == "eager"] for path in tangle}
-    # At the top of a package's face, a name would look like part of what it offers.
-    for path in sorted(each for each in tangle if not before.survey(each).is_face(each)):
-        lazy = [edge for edge in before.imports(path) if edge.kind == "lazy" and edge.runs and edge.target in tangle]
+    eager = {path: [e.target for e in before.imports(path) if e.kind == "eager"] for path in component}
+    # At the top of an `__init__.py`, a name would look like part of what it offers.
+    for path in sorted(each for each in component if not before.survey(each).is_index_file(each)):
+        lazy = [edge for edge in before.imports(path) if edge.kind == "lazy" and edge.runs and edge.target in component]
         dodging = [edge for edge in lazy if path in reachable(eager, [edge.target])]
         # Those that were rewritten to take their names from elsewhere are the same imports.
         targets = {edge.target for edge in dodging} | _new_lazy_targets(before, draft.code, path, bool(dodging))

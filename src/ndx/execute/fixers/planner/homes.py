@@ -24,7 +24,7 @@ _PREPOSITIONS = frozenset(["to", "from", "with", "without", "for", "of", "by", "
 _VAGUE_WORDS = frozenset(["name", "value", "data", "item", "key", "text", "run", "go", "do", "new", "one", "main"])
 _OWN_MODULE = (("version",), ("config",), ("settings",))
 _MOST_WORDS = 3
-_CRUMB_LINES = 25
+_TINY_LINES = 25
 TOO_SMALL_FOR_A_FILE = 12  # lines
 
 
@@ -57,7 +57,7 @@ def existing_homes(graph: DefinitionGraph, cluster: Cluster, askers: Collection[
     is_slight = is_slight and not any(is_filled(code, Symbol(cluster.path, name)) for name in kinds if name.isupper())
     if imported and not conventional and cluster.lines <= TOO_SMALL_FOR_A_FILE and is_slight:
         candidates.append(asker)
-    if is_crumb(cluster) and not conventional and (is_slight or cluster.heads[0].startswith("_")):
+    if is_tiny(cluster) and not conventional and (is_slight or cluster.heads[0].startswith("_")):
         candidates += [by_words.get((name,)) for name in _USUAL_NAMES["functions"]]
         candidates += sorted(
             each
@@ -72,9 +72,9 @@ def existing_homes(graph: DefinitionGraph, cluster: Cluster, askers: Collection[
             yield home
 
 
-def is_crumb(cluster: Cluster) -> bool:
+def is_tiny(cluster: Cluster) -> bool:
     """One small definition, for which a module of its own is a last resort."""
-    return len(cluster.heads) == 1 and cluster.lines <= _CRUMB_LINES
+    return len(cluster.heads) == 1 and cluster.lines <= _TINY_LINES
 
 
 def _above(code: Codebase, cluster: Cluster, folder: str, names: Collection[str]) -> list[str]:
@@ -92,7 +92,7 @@ def may_host(code: Codebase, path: str, cluster: Cluster) -> bool:
         return False
     # Where exports are declared one by one, another would change what the file publishes.
     sealed = facts.exports is not None and (index.is_public(Symbol(path, "")) or path in index.entry_points)
-    return code.role(path) == "source" and not (sealed or survey.is_face(path) or facts.runs_as_program)
+    return code.role(path) == "source" and not (sealed or survey.is_index_file(path) or facts.runs_as_program)
 
 
 def _serves_only(graph: DefinitionGraph, cluster: Cluster, asker: str) -> bool:
@@ -129,19 +129,19 @@ def new_home(code: Codebase, cluster: Cluster, beside: str, taken: Collection[st
     elif cluster.is_namesake or list(subject) == own or (cluster.topic and set(own) & set(_USUAL_NAMES[cluster.topic])):
         choices = [("base", *own)]  # `errors` beside `exceptions` would leave everyone guessing
     else:
-        choices = [subject, (*own, *subject)][: 1 if code.survey(cluster.path).is_face(cluster.path) else 2]
+        choices = [subject, (*own, *subject)][: 1 if code.survey(cluster.path).is_index_file(cluster.path) else 2]
     folder = folder_of(beside)
     inside = (
         path[len(folder) :].lstrip("/") for path in code.snapshot.paths if path.startswith(folder and f"{folder}/")
     )
     used = {tuple(words_of(stem(path.partition("/")[0]))) for path in inside}
     survey = code.survey(cluster.path)
-    packages = [beside] if survey.is_face(beside) else survey.loads_first(beside)[-1:]
+    packages = [beside] if survey.is_index_file(beside) else survey.loads_first(beside)[-1:]
     packages = [package for package in packages if code.facts[package].exports is None]
     for words in choices:
         path = code.language(cluster.path).editor.new_module(code, beside, words)
         # At the top of an import path, a module named like a standard one would hide it.
-        hides = survey.is_standard(stem(path)) and not survey.loads_first(beside) and not survey.is_face(beside)
+        hides = survey.is_standard(stem(path)) and not survey.loads_first(beside) and not survey.is_index_file(beside)
         # Loading a submodule replaces its package's attribute of that name.
         replaces = any(code.origin(Symbol(package, stem(path))) for package in packages)
         if words not in used and path not in taken and not hides and not replaces:

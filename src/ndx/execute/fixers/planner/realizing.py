@@ -8,7 +8,7 @@ from ndx.execute.fixers.interface import Assignment
 from ndx.execute.fixers.planner.execution import Execution, StepFailedError, moves_of
 from ndx.execute.fixers.planner.reexports import without_reexports
 from ndx.execute.fixers.planner.settling import Beside, settled
-from ndx.execute.fixers.planner.simulation import DIRECT, DROP, TYPE_ONLY, Cut, Plan, Simulator
+from ndx.execute.fixers.planner.simulation import DIRECT, DROP, TYPE_ONLY, Cut, CutPlan, Simulator
 from ndx.model.patch import Patch, Symbol
 from ndx.model.paths import name_of
 
@@ -19,7 +19,7 @@ class Realizer:
         self._failure: tuple[Cut | Symbol | None, str] = None, ""
 
     def patches(
-        self, plan: Plan, purpose: str, variants: Callable[[Draft], list[Draft]], ends_it: bool = True
+        self, plan: CutPlan, purpose: str, variants: Callable[[Draft], list[Draft]], ends_it: bool = True
     ) -> Iterator[Patch]:
         """At most one for each choice of homes, and for that choice each variant that the gate lets by."""
         try:
@@ -28,7 +28,7 @@ class Realizer:
         except StepFailedError as error:
             self._failure = error.step, str(error)
 
-    def _housed(self, plan: Plan, purpose: str, variants: Callable[[Draft], list[Draft]]) -> Iterator[Patch]:
+    def _housed(self, plan: CutPlan, purpose: str, variants: Callable[[Draft], list[Draft]]) -> Iterator[Patch]:
         tried = []
         for draft in self._drafts(plan, variants):
             if draft.patch.files not in tried:
@@ -39,7 +39,7 @@ class Realizer:
                     verdict = self._assignment.refusals[-1] if self._assignment.refusals else None
                 self._failure = None, verdict.reason if verdict else "the gate turned it down"
 
-    def _drafts(self, plan: Plan, variants: Callable[[Draft], list[Draft]]) -> Iterator[Draft]:
+    def _drafts(self, plan: CutPlan, variants: Callable[[Draft], list[Draft]]) -> Iterator[Draft]:
         """First with nothing left behind in the old files."""
         for forwards in (False, True) if plan.clusters else (True,):
             try:
@@ -49,7 +49,7 @@ class Realizer:
             else:
                 yield from drafts if forwards else map(without_reexports, drafts)
 
-    def give_up(self, plan: Plan) -> None:
+    def give_up(self, plan: CutPlan) -> None:
         """Rule out the step that failed; if the whole did, its most drastic step."""
         step, reason = self._failure
         if step is None and plan.clusters:
@@ -58,7 +58,7 @@ class Realizer:
         self._simulator.forbidden[step or min(plan.cuts)] = reason
 
 
-def _deed(plan: Plan, patch: Patch) -> str:
+def _deed(plan: CutPlan, patch: Patch) -> str:
     homes = set(plan.homes.values())
     if len(homes) > 1 or len({cluster.path for cluster in plan.clusters}) > 1:
         place = f" to {name_of(min(homes))}" if len(homes) == 1 else ""

@@ -1,13 +1,13 @@
-"""Looks for the fewest edits that free the most files of a tangle."""
+"""Looks for the fewest edits that free the most files of a cycle."""
 
 import time
 from collections.abc import Iterator, Mapping, Sized
 from contextlib import suppress
 from typing import NamedTuple
 
-from ndx.analyze.graph import Graph, reachable, tangles
+from ndx.analyze.graph import Graph, cyclic_components, reachable
 from ndx.execute.fixers.planner.homes import TOO_SMALL_FOR_A_FILE, existing_homes
-from ndx.execute.fixers.planner.simulation import BlockedError, Cut, Plan, Simulator
+from ndx.execute.fixers.planner.simulation import BlockedError, Cut, CutPlan, Simulator
 from ndx.languages.lowering import steps_of
 
 LINES_WORTH_A_FILE = 90  # a freed file is not worth more reading than this
@@ -16,17 +16,17 @@ _CHEAP_CUT = 15  # lines; all such cuts together may free what none does alone
 _MOST_CUTS_AT_ONCE = 40
 _MOST_NEW_HOMES = 3
 _ALWAYS_MOVABLE_LINES = 60
-_SMALL_TANGLE = 5  # files; there, one less may well be the way to none
+_SMALL_CYCLE = 5  # files; there, one less may well be the way to none
 _REPAIR_ROUNDS = 5
 
 
 class Result(NamedTuple):
-    plan: Plan
-    tangles: list[tuple[str, ...]]  # that are left
+    plan: CutPlan
+    components: list[tuple[str, ...]]  # that are left
     freed: int
 
 
-def rewired(graph: Graph, plan: Plan) -> dict[str, set[str]]:
+def rewired(graph: Graph, plan: CutPlan) -> dict[str, set[str]]:
     """The graph of files after a plan. An existing home keeps the imports that it had."""
     changed = {cut.source for cut in plan.cuts} | {cluster.path for cluster in plan.clusters}
     result = {node: set(targets) for node, targets in graph.items()}
@@ -37,14 +37,14 @@ def rewired(graph: Graph, plan: Plan) -> dict[str, set[str]]:
     return result
 
 
-def purpose(freed: int, tangle: Sized) -> str:
+def purpose(freed: int, component: Sized) -> str:
     """How a patch's title ends."""
-    return f"to {'break' if freed == len(tangle) else 'shrink'} an import cycle"
+    return f"to {'break' if freed == len(component) else 'shrink'} an import cycle"
 
 
-class Search:
+class PlanSearch:
     def __init__(self, simulator: Simulator, graph: Mapping[str, set[str]], deadline: float) -> None:
-        """`graph` is the tangle alone. At the deadline, the best plan so far is the result."""
+        """`graph` is the cycle alone. At the deadline, the best plan so far is the result."""
         self._simulator, self._graph, self._deadline = simulator, graph, deadline
         self._limit = simulator.graph.code.config.limits.changed_lines
 
@@ -82,30 +82,30 @@ class Search:
             return True
         if result.freed != 1 or len(plan.clusters) != 1:
             return result.freed == 1 and bool(plan.clusters)
-        is_crumb = bool(loose) and loose[0].lines <= TOO_SMALL_FOR_A_FILE and len(self._graph) > _SMALL_TANGLE
-        return is_crumb and not any(existing_homes(graph, loose[0], plan.askers(loose[0]), loose[0].path))
+        is_tiny = bool(loose) and loose[0].lines <= TOO_SMALL_FOR_A_FILE and len(self._graph) > _SMALL_CYCLE
+        return is_tiny and not any(existing_homes(graph, loose[0], plan.askers(loose[0]), loose[0].path))
 
     def _seeds(self, current: Result) -> Iterator[frozenset[Cut]]:
         """Sets of cuts that could free something, the smallest first."""
         graph = rewired(self._graph, current.plan)
         seeds = set()
-        for tangle in current.tangles:
-            links = [Cut(a, b) for a in tangle for b in sorted(graph[a].intersection(tangle))]
-            by_source: dict[str, set[Cut]] = {path: set() for path in tangle}
-            by_target: dict[str, set[Cut]] = {path: set() for path in tangle}
+        for component in current.components:
+            links = [Cut(a, b) for a in component for b in sorted(graph[a].intersection(component))]
+            by_source: dict[str, set[Cut]] = {path: set() for path in component}
+            by_target: dict[str, set[Cut]] = {path: set() for path in component}
             for link in links:
                 by_source[link.source].add(link)
                 by_target[link.target].add(link)
             seeds |= {frozenset(cuts) for cuts in (*by_source.values(), *by_target.values())}
             yield from self._in_time(seeds)
-            barrel = max(tangle, key=lambda path: len(by_target[path]))
-            if 2 * len(by_target[barrel]) > len(tangle) > _SMALL_TANGLE and set(tangle) <= self._graph.keys():
+            barrel = max(component, key=lambda path: len(by_target[path]))
+            if 2 * len(by_target[barrel]) > len(component) > _SMALL_CYCLE and set(component) <= self._graph.keys():
                 yield from self._in_time(set(self._past_barrel(barrel, by_target[barrel])))
             seeds = {frozenset([link]) for link in links} - seeds
             yield from self._in_time(seeds)
             costs = {link: self._cost_alone(link) for link in links if not self.is_late}
             yield frozenset(link for link, cost in costs.items() if cost is not None and cost < _CHEAP_CUT)
-            yield from self._in_time(set(self._around_knots(tangle, links, costs)))
+            yield from self._in_time(set(self._around_knots(component, links, costs)))
             seeds = set()
 
     def _past_barrel(self, barrel: str, users: set[Cut]) -> Iterator[frozenset[Cut]]:
@@ -130,13 +130,13 @@ class Search:
             yield seed
 
     def _around_knots(
-        self, tangle: tuple[str, ...], links: list[Cut], costs: Mapping[Cut, int | None]
+        self, component: tuple[str, ...], links: list[Cut], costs: Mapping[Cut, int | None]
     ) -> Iterator[frozenset[Cut]]:
         """Where an import cannot be cut, its files may still be parted from the rest together."""
         hard = [link for link in links if costs.get(link) is None]
-        down = {path: [link.target for link in hard if link.source == path] for path in tangle}
-        up = {path: [link.source for link in hard if link.target == path] for path in tangle}
-        for path in (path for path in tangle if not self.is_late):
+        down = {path: [link.target for link in hard if link.source == path] for path in component}
+        up = {path: [link.source for link in hard if link.target == path] for path in component}
+        for path in (path for path in component if not self.is_late):
             below, above = reachable(down, [path]), reachable(up, [path])
             yield frozenset(link for link in links if link.source in below and link.target not in below)
             yield frozenset(link for link in links if link.target in above and link.source not in above)
@@ -153,7 +153,7 @@ class Search:
             plan = self._simulator.plan(cuts)
             check_size(self._simulator, plan, self._limit)
             graph = rewired(self._graph, plan)
-            left = tangles(graph)
+            left = cyclic_components(graph)
             caught = [(each, group) for each in plan.clusters for group in left if each.node in group]
             if not caught:
                 return Result(plan, left, len(self._graph) - sum(map(len, left)))
@@ -171,9 +171,9 @@ class Search:
         """Without the cuts that free nothing."""
         for cut in sorted(result.plan.cuts):
             with suppress(BlockedError):
-                leaner = self.evaluate(result.plan.cuts - {cut})
-                if leaner.freed >= result.freed and leaner.plan.cost <= result.plan.cost:
-                    result = leaner
+                smaller = self.evaluate(result.plan.cuts - {cut})
+                if smaller.freed >= result.freed and smaller.plan.cost <= result.plan.cost:
+                    result = smaller
         return result
 
 
@@ -181,7 +181,7 @@ class TooMuchToMoveError(BlockedError):
     """The plan would leave little of a file."""
 
 
-def check_size(simulator: Simulator, plan: Plan, limit: int) -> None:
+def check_size(simulator: Simulator, plan: CutPlan, limit: int) -> None:
     """Raises `BlockedError` for a plan that a reviewer would call a rewrite."""
     if plan.cost > limit:
         raise BlockedError(f"it would change more than the {limit} lines of `limits.changed-lines`")
@@ -192,8 +192,8 @@ def check_size(simulator: Simulator, plan: Plan, limit: int) -> None:
         leaving = [cluster for cluster in plan.clusters if cluster.path == path]
         lines = sum(cluster.lines for cluster in leaving)
         emptied = {each.name for each in facts.definitions} <= {name for cluster in leaving for name in cluster.names}
-        is_face = simulator.graph.code.survey(path).is_face(path)
+        is_index_file = simulator.graph.code.survey(path).is_index_file(path)
         if (
-            emptied and not is_face and all(step.names for step in steps_of(simulator.graph.code, path))
+            emptied and not is_index_file and all(step.names for step in steps_of(simulator.graph.code, path))
         ) or lines > max(_ALWAYS_MOVABLE_LINES, facts.lines / 2):
             raise TooMuchToMoveError(f"most of `{path}` would have to move")

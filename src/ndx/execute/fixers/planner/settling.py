@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 
-from ndx.analyze.graph import tangles
+from ndx.analyze.graph import cyclic_components
 from ndx.execute.fixers.planner.clusters import Cluster
 from ndx.execute.fixers.planner.execution import StepFailedError
-from ndx.execute.fixers.planner.homes import existing_homes, is_crumb, new_home
+from ndx.execute.fixers.planner.homes import existing_homes, is_tiny, new_home
 from ndx.execute.fixers.planner.search import rewired
-from ndx.execute.fixers.planner.simulation import Plan, Simulator
+from ndx.execute.fixers.planner.simulation import CutPlan, Simulator
 from ndx.languages.editor import CannotEditError
 from ndx.model.patch import Symbol
 
@@ -16,26 +16,26 @@ from ndx.model.patch import Symbol
 Beside = Callable[[Cluster, set[str]], str]
 
 
-def settled(simulator: Simulator, plan: Plan, beside: Beside, ends_it: bool) -> Iterator[Plan]:
+def settled(simulator: Simulator, plan: CutPlan, beside: Beside, ends_it: bool) -> Iterator[CutPlan]:
     """With existing modules as homes where that frees as much, then with new ones. Raises `StepFailedError`."""
     settler = _Settler(simulator, plan, beside)
     natural = settler.natural_homes()
     for homes in [natural, {}] if natural else [natural]:
         housed = settler.with_new_homes(homes)
         alone = (each for each in plan.clusters if each not in homes and list(housed.values()).count(housed[each]) == 1)
-        if not ends_it and (crumb := next(filter(is_crumb, alone), None)):
-            reason = f"a new module for `{crumb.heads[0]}` alone would only shrink the cycle"
-            raise StepFailedError(Symbol(crumb.path, crumb.heads[0]), reason)
+        if not ends_it and (tiny := next(filter(is_tiny, alone), None)):
+            reason = f"a new module for `{tiny.heads[0]}` alone would only shrink the cycle"
+            raise StepFailedError(Symbol(tiny.path, tiny.heads[0]), reason)
         yield simulator.plan(plan.cuts, housed)
 
 
 class _Settler:
-    def __init__(self, simulator: Simulator, plan: Plan, beside: Beside) -> None:
+    def __init__(self, simulator: Simulator, plan: CutPlan, beside: Beside) -> None:
         self._simulator, self._plan = simulator, plan
         self._beside = {cluster: beside(cluster, plan.askers(cluster)) for cluster in plan.clusters}
         self._code = code = simulator.graph.code
         self._graph = {path: {edge.target for edge in code.imports(path) if edge.runs} for path in code.paths}
-        self._caught = {path for group in tangles(rewired(self._graph, plan)) for path in group}
+        self._caught = {path for group in cyclic_components(rewired(self._graph, plan)) for path in group}
 
     def natural_homes(self) -> dict[Cluster, str]:
         homes: dict[Cluster, str] = {}
@@ -74,6 +74,6 @@ class _Settler:
         cuts = self._plan.cuts
         trial = rewired(self._graph, self._simulator.plan(cuts, homes))
         recreated = any(cut.target in trial[cut.source] for cut in cuts if not cut.moved)
-        groups = tangles(trial)
+        groups = cyclic_components(trial)
         joined = any(home in group and cluster.path in group for cluster, home in homes.items() for group in groups)
         return not (recreated or joined) and all(map(self._caught.issuperset, groups))

@@ -29,7 +29,7 @@ class BlockedError(Exception):
 
 
 @dataclass(frozen=True)
-class Plan:
+class CutPlan:
     cuts: frozenset[Cut]
     clusters: tuple[Cluster, ...]
     homes: Mapping[Cluster, str]  # a cluster's `node` until it has a real home
@@ -58,7 +58,7 @@ class Simulator:
         self._techniques = techniques
         self.forbidden: dict[Cut | Symbol, str] = {}  # what has been tried in vain, with the reason
 
-    def plan(self, cuts: frozenset[Cut], homes: Mapping[Cluster, str] | None = None) -> Plan:
+    def plan(self, cuts: frozenset[Cut], homes: Mapping[Cluster, str] | None = None) -> CutPlan:
         """Raises `BlockedError`."""
         moved, wanted = self._moves(cuts)
         clusters = tuple(each for path in sorted(moved) for each in clusters_of(self.graph, path, moved[path], wanted))
@@ -70,7 +70,7 @@ class Simulator:
             imports[path].update(places[cluster] for cluster in clusters if cluster.path == path)
             for dependency in (each for group in self.graph[path].dependencies.values() for each in group):
                 edited += self._rewire(dependency, cuts, where, imports)
-        return Plan(cuts, clusters, places, {node: to - {node} for node, to in imports.items()}, wanted, edited)
+        return CutPlan(cuts, clusters, places, {node: to - {node} for node, to in imports.items()}, wanted, edited)
 
     def _moves(self, cuts: frozenset[Cut]) -> tuple[dict[str, set[str]], dict[Symbol, set[str]]]:
         """The definitions that have to leave their files, with all that they need there."""

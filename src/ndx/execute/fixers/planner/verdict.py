@@ -1,9 +1,9 @@
-"""Says why a tangle stays."""
+"""Says why a cycle stays."""
 
-from ndx.analyze.graph import shortest_loop, tangles
+from ndx.analyze.graph import cyclic_components, shortest_loop
 from ndx.execute.fixers.draft import refusal
 from ndx.execute.fixers.planner.definitions import DefinitionGraph
-from ndx.execute.fixers.planner.search import Search, TooMuchToMoveError
+from ndx.execute.fixers.planner.search import PlanSearch, TooMuchToMoveError
 from ndx.execute.fixers.planner.simulation import BlockedError, Cut
 from ndx.model.findings import Finding
 from ndx.model.patch import Refusal
@@ -12,7 +12,7 @@ _MOST_REASONS = 2
 _MOST_FILES_TO_READ = 60
 
 
-def why_tangled(graph: DefinitionGraph, search: Search, finding: Finding) -> Refusal:
+def why_it_stays(graph: DefinitionGraph, search: PlanSearch, finding: Finding) -> Refusal:
     if search.is_late:
         return Refusal("No safe edit was found within `limits.planning-seconds`.")
     if len(finding.files) <= _MOST_FILES_TO_READ and (mutual := _mutual(graph, finding.files)):
@@ -23,7 +23,7 @@ def why_tangled(graph: DefinitionGraph, search: Search, finding: Finding) -> Ref
     return Refusal(" ".join(refusal(reason).reason for reason in reasons[:_MOST_REASONS]))
 
 
-def _why_not(search: Search, cut: Cut) -> BlockedError | str:
+def _why_not(search: PlanSearch, cut: Cut) -> BlockedError | str:
     try:
         result = search.evaluate(frozenset([cut]))
     except BlockedError as error:
@@ -44,7 +44,7 @@ def _mutual(graph: DefinitionGraph, files: tuple[str, ...]) -> str:
         # What one statement with several names needs cannot be pinned on any of them.
         shared = (each.names for each in graph.code.outline(path).statements if len(each.names) > 1)
         needs |= {f"{path}\0{name}": set() for names in shared for name in names}
-    for group in tangles(needs):
+    for group in cyclic_components(needs):
         across = {node: [to for to in needs[node] if _file(to) != _file(node)] for node in group}
         loop = shortest_loop(across, group) or next(
             ((a, b) for a in group for b in sorted(across[a]) if b in group), ()

@@ -81,7 +81,7 @@ def _undeclared(change: Change, code: Codebase) -> Iterator[tuple[str, Reference
                 yield path, use, "uses `{}` at run time, but imports it for types only"
             elif use.written and use.members:
                 yield path, use, "plants `{}` in another file"
-            elif not (edge.name or use.members) and code.survey(edge.target).is_face(edge.target):
+            elif not (edge.name or use.members) and code.survey(edge.target).is_index_file(edge.target):
                 yield path, use, "hands on the whole package `{}`, through which any of its files can be reached"
             elif not edge.name and _unimported_submodule(code, edge.target, use.members, imported):
                 yield path, use, "uses `{}` and relies on another file to have imported it"

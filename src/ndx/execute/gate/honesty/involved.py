@@ -41,9 +41,9 @@ def _holds(unit: Unit, lines: set[int]) -> bool:
 def _crossings(code: Codebase, finding: Finding) -> Iterator[tuple[str, int, Symbol]]:
     """Each use of an import that the finding objects to, with what it stands for."""
     links = set(finding.links)
-    tangle = set(finding.files) if finding.rule == "import-cycle" else set()
-    for path in sorted(code.facts.keys() & ({source for source, _ in links} | tangle)):
+    component = set(finding.files) if finding.rule == "import-cycle" else set()
+    for path in sorted(code.facts.keys() & ({source for source, _ in links} | component)):
         for edge in code.imports(path):
-            if edge.runs and ((path, edge.target) in links or edge.target in tangle):
+            if edge.runs and ((path, edge.target) in links or edge.target in component):
                 for use in code.outline(path).uses(edge.via):
                     yield path, use.line, code.resolve(path, use) or Symbol(edge.target, "")

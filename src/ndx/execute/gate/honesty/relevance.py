@@ -74,7 +74,9 @@ def unrelated_files(change: Change) -> Iterator[str]:
     edited |= {symbol.path for move in change.moves for symbol in move}
     for path in sorted((change.patch.files.keys() & (before.facts.keys() | after.facts.keys())) - edited):
         if path not in before.facts:
-            is_needed = after.survey(path).is_face(path) or change.is_test(after, path) or bool(after.importers(path))
+            is_needed = (
+                after.survey(path).is_index_file(path) or change.is_test(after, path) or bool(after.importers(path))
+            )
         else:
             old, new = _imports(before, path), _imports(after, path)
             is_needed = any(target in edited for target, _ in old ^ new) or _names_a_move(change, path)
@@ -88,6 +90,6 @@ def _imports(code: Codebase, path: str) -> set[tuple[str, str]]:
 
 def _names_a_move(change: Change, path: str) -> bool:
     if path not in change.after.facts:
-        return change.before.survey(path).is_face(path) and bool(change.moves)  # of a folder that is now empty
+        return change.before.survey(path).is_index_file(path) and bool(change.moves)  # of a folder that is now empty
     old, new = (code.snapshot.text(path) for code in (change.before, change.after))
     return old.split() != new.split() and change.only_follows([old], [new])

@@ -9,11 +9,11 @@ from ndx.languages.editor import CannotEditError, IsOffered
 from ndx.languages.headings import with_headings
 from ndx.languages.javascript.comments import start_with_comments
 from ndx.languages.javascript.edits import spans
-from ndx.languages.javascript.edits.draft import Draft
+from ndx.languages.javascript.edits.draft import FileDraft
 from ndx.languages.javascript.edits.export_lists import unexport
 from ndx.languages.javascript.edits.import_lists import remove_import
 from ndx.languages.javascript.edits.removal import Orphans, block_of
-from ndx.languages.javascript.module import Module
+from ndx.languages.javascript.module import JavaScriptModule
 from ndx.languages.javascript.owners import described_by
 from ndx.languages.javascript.syntax import (
     CLASSES,
@@ -32,7 +32,7 @@ _TEST = re.compile(r"(it|test|specify)\b(?!\.(describe|before|after|use|step|set
 _GROUP = re.compile(r"(describe|suite|context|test\.describe)\b")
 
 
-def delete(draft: Draft, names: Collection[str], offered: IsOffered) -> None:
+def delete(draft: FileDraft, names: Collection[str], offered: IsOffered) -> None:
     """A member is given as `Class.name`."""
     module = draft.module
     own = [name for name in names if name in module.definitions]
@@ -57,7 +57,7 @@ def delete(draft: Draft, names: Collection[str], offered: IsOffered) -> None:
     orphans.remove()
 
 
-def _delete_if_one_of_several(draft: Draft, name: str, names: Collection[str]) -> None:
+def _delete_if_one_of_several(draft: FileDraft, name: str, names: Collection[str]) -> None:
     """As in `const a = 1, b = 2`, or in the object that is assigned to `module.exports`."""
     module = draft.module
     for declared in module.definitions[name][:1]:
@@ -68,7 +68,7 @@ def _delete_if_one_of_several(draft: Draft, name: str, names: Collection[str]) -
             _delete_item(draft, declared.node)
 
 
-def _member_nodes(draft: Draft, name: str) -> list[Node]:
+def _member_nodes(draft: FileDraft, name: str) -> list[Node]:
     """With its overloads, or its getter and its setter."""
     owner, _, member = name.partition(".")
     values = (each.value for each in draft.module.definitions.get(owner, ()) if each.value)
@@ -79,7 +79,7 @@ def _member_nodes(draft: Draft, name: str) -> list[Node]:
     raise CannotEditError(f"`{draft.path}` has no `{name}`")
 
 
-def _delete_member(draft: Draft, name: str) -> None:
+def _delete_member(draft: FileDraft, name: str) -> None:
     nodes = _member_nodes(draft, name)
     holder = nodes[0].parent
     if holder and holder.parent and holder.parent.type in CLASSES:
@@ -94,7 +94,7 @@ def _delete_member(draft: Draft, name: str) -> None:
         _delete_item(draft, _member_nodes(draft, name)[0])
 
 
-def _delete_item(draft: Draft, item: Node) -> None:
+def _delete_item(draft: FileDraft, item: Node) -> None:
     """Of a list with commas, with the comments above it."""
     if len(parts(item.parent)) == 1 and item.parent and item.parent.type in ("object", "enum_body"):
         draft.change([(*item.parent.byte_range, b"{}")])
@@ -107,20 +107,20 @@ def _delete_item(draft: Draft, item: Node) -> None:
     draft.change(changes)
 
 
-def _start_of_item(module: Module, item: Node) -> int:
+def _start_of_item(module: JavaScriptModule, item: Node) -> int:
     """A line comment above a run of one-line items speaks of all of them."""
     start, following = start_with_comments(module.source, item), item.next_named_sibling
     heads_a_run = following and following.type != "comment" and line(following) == line(item) + 1
     return item.start_byte if heads_a_run and not module.source.startswith(b"/**", start) else start
 
 
-def _cut(draft: Draft, statements: Sequence[Node]) -> None:
+def _cut(draft: FileDraft, statements: Sequence[Node]) -> None:
     blocks = with_headings(draft.source, [block_of(draft.module, node, statements) for node in statements])
     for start, end in reversed(blocks):
         draft.cut(start, min(end, len(draft.source)))
 
 
-def delete_imports(draft: Draft, imports: Collection[Import]) -> None:
+def delete_imports(draft: FileDraft, imports: Collection[Import]) -> None:
     """Of something that is deleted, so no mark can keep them."""
     for find in [draft.track(binding) for binding in imports]:
         site = find()
@@ -133,7 +133,7 @@ def delete_imports(draft: Draft, imports: Collection[Import]) -> None:
         remove_import(draft, find())
 
 
-def delete_tests(draft: Draft, lines: Collection[int]) -> bool:
+def delete_tests(draft: FileDraft, lines: Collection[int]) -> bool:
     """Those around these lines, and the groups that are left with none. Says whether any test is left."""
     calls = [node for node in descendants(draft.module.root) if node.type == "expression_statement"]
     tests = [node for node in calls if _TEST.match(text(node))]

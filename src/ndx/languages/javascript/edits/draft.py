@@ -10,11 +10,11 @@ from tree_sitter import Node
 from ndx.languages.codebase import Codebase
 from ndx.languages.editor import CannotEditError
 from ndx.languages.javascript.edits import spans
-from ndx.languages.javascript.edits.style import Style
+from ndx.languages.javascript.edits.style import JavaScriptStyle
 from ndx.languages.javascript.endings import TYPESCRIPT, ending
-from ndx.languages.javascript.module import Module, read_module
+from ndx.languages.javascript.module import JavaScriptModule, read_module
 from ndx.languages.javascript.outline import module_of
-from ndx.languages.javascript.sites import Site
+from ndx.languages.javascript.sites import JavaScriptImportSite
 from ndx.languages.splicing import Change, splice
 from ndx.model.facts import Import
 from ndx.model.paths import folder_of
@@ -22,7 +22,7 @@ from ndx.model.paths import folder_of
 _MOST_NEIGHBOURS = 30
 
 
-class Draft:
+class FileDraft:
     """It is parsed again after every change, so nodes do not outlast one. `track` finds an import again."""
 
     def __init__(self, code: Codebase, path: str, like: str = "") -> None:
@@ -43,16 +43,18 @@ class Draft:
         self._history: list[list[Change]] = []
 
     @property
-    def module(self) -> Module:
+    def module(self) -> JavaScriptModule:
         return read_module(self.path, self.source)
 
     @cached_property
-    def style(self) -> Style:
+    def style(self) -> JavaScriptStyle:
         imported = dict.fromkeys(edge.target for edge in self.code.imports(self._model))
         beside = (path for path in self.code.paths if folder_of(path) == folder_of(self._model) and ending(path))
         alike = (path for path in self.code.paths if ending(path) == ending(self._model))
         neighbours = b"\n".join(map(self.code.snapshot.read, islice(chain(beside, imported, alike), _MOST_NEIGHBOURS)))
-        return Style.of([module_of(self.code, path) for path in (self._model, self._like) if path], neighbours)
+        return JavaScriptStyle.of(
+            [module_of(self.code, path) for path in (self._model, self._like) if path], neighbours
+        )
 
     def lines(self, code: str | bytes) -> bytes:
         """With this file's line ends."""
@@ -72,17 +74,17 @@ class Draft:
     def cut(self, start: int, end: int) -> None:
         self.change([spans.cut_lines(self.source, start, end)])
 
-    def track(self, binding: Import) -> Callable[[], Site]:
+    def track(self, binding: Import) -> Callable[[], JavaScriptImportSite]:
         """For an import of the file's facts, which must be asked for before the first change."""
         site = next((each for each in self.module.sites if each.binding == binding), None)
         if site is None:
             raise CannotEditError(f"`{self.path}` has no import of `{binding.specifier}` on line {binding.line}")
         return self.follow(site)
 
-    def follow(self, site: Site) -> Callable[[], Site]:
+    def follow(self, site: JavaScriptImportSite) -> Callable[[], JavaScriptImportSite]:
         since, identity, start = len(self._history), _identity(site.binding), site.statement.start_byte
 
-        def find() -> Site:
+        def find() -> JavaScriptImportSite:
             offset = start
             for changes in self._history[since:]:
                 offset += sum(len(new) - (end - begin) for begin, end, new in changes if end <= offset)

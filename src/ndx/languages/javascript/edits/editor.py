@@ -8,9 +8,9 @@ from ndx.languages.editor import CannotEditError, IsOffered, never_offered
 from ndx.languages.javascript.edits import deletion
 from ndx.languages.javascript.edits import imports as import_edits
 from ndx.languages.javascript.edits.consequences import refuse_early_requires, refuse_new_surface
-from ndx.languages.javascript.edits.draft import Draft
+from ndx.languages.javascript.edits.draft import FileDraft
 from ndx.languages.javascript.edits.merge import merge
-from ndx.languages.javascript.edits.move_definitions import Move
+from ndx.languages.javascript.edits.move_definitions import JavaScriptMove
 from ndx.languages.javascript.edits.move_file import FileMove
 from ndx.languages.javascript.edits.unexport import stop_exporting
 from ndx.languages.javascript.endings import ending
@@ -20,7 +20,7 @@ from ndx.model.patch import Patch, Symbol
 from ndx.model.paths import folder_of, name_of
 
 
-def _saved(code: Codebase, *drafts: Draft) -> dict[str, bytes | None]:
+def _saved(code: Codebase, *drafts: FileDraft) -> dict[str, bytes | None]:
     saved = {draft.path: draft.saved() for draft in drafts}
     files: dict[str, bytes | None] = {
         path: source
@@ -36,15 +36,15 @@ def _saved(code: Codebase, *drafts: Draft) -> dict[str, bytes | None]:
 
 class JavaScriptEditor:
     def drop_imports(self, code: Codebase, path: str, imports: Collection[Import]) -> Patch:
-        import_edits.drop(draft := Draft(code, path), imports)
+        import_edits.drop(draft := FileDraft(code, path), imports)
         return Patch(_saved(code, draft))
 
     def make_type_only(self, code: Codebase, path: str, imports: Collection[Import]) -> Patch:
-        import_edits.make_type_only(draft := Draft(code, path), imports)
+        import_edits.make_type_only(draft := FileDraft(code, path), imports)
         return Patch(_saved(code, draft))
 
     def import_directly(self, code: Codebase, path: str, binding: Import, origins: Mapping[str, Symbol]) -> Patch:
-        redirect = import_edits.Redirect(draft := Draft(code, path), binding)
+        redirect = import_edits.DirectImport(draft := FileDraft(code, path), binding)
         if "" in origins:
             redirect.whole(origins[""])
         else:
@@ -55,38 +55,38 @@ class JavaScriptEditor:
         raise CannotEditError(f"`{path}` passes on all that `{star.specifier}` exports")
 
     def hoist_imports(self, code: Codebase, path: str, imports: Collection[Import]) -> Patch:
-        import_edits.hoist(draft := Draft(code, path), imports)
+        import_edits.hoist(draft := FileDraft(code, path), imports)
         return Patch(_saved(code, draft))
 
     def move_definitions(
         self, code: Codebase, path: str, names: Collection[str], destination: str, offered: IsOffered = never_offered
     ) -> Patch:
-        source, target = Draft(code, path), Draft(code, destination, like=path)
-        Move(source, names, target).perform()
+        source, target = FileDraft(code, path), FileDraft(code, destination, like=path)
+        JavaScriptMove(source, names, target).perform()
         moved = {Symbol(path, name): Symbol(destination, name) for name in names}
         return Patch(_saved(code, source, target), moved_symbols=moved)
 
     def merge_definition(self, code: Codebase, copy: Symbol, kept: Symbol, offered: IsOffered = never_offered) -> Patch:
-        draft, home = Draft(code, copy.path, like=kept.path), Draft(code, kept.path, like=copy.path)
+        draft, home = FileDraft(code, copy.path, like=kept.path), FileDraft(code, kept.path, like=copy.path)
         merge(draft, copy, home, kept)
         return Patch(_saved(code, draft, home), moved_symbols={copy: kept})
 
     def remove_definitions(
         self, code: Codebase, path: str, names: Collection[str], offered: IsOffered = never_offered
     ) -> Patch:
-        deletion.delete(draft := Draft(code, path), names, offered)
+        deletion.delete(draft := FileDraft(code, path), names, offered)
         return Patch({path: draft.saved()}, removed_symbols=frozenset(Symbol(path, name) for name in names))
 
     def remove_imports(self, code: Codebase, path: str, imports: Collection[Import]) -> Patch:
-        deletion.delete_imports(draft := Draft(code, path), imports)
+        deletion.delete_imports(draft := FileDraft(code, path), imports)
         return Patch({path: draft.saved()})
 
     def remove_tests(self, code: Codebase, path: str, lines: Collection[int]) -> Patch:
-        has_more = deletion.delete_tests(draft := Draft(code, path), lines)
+        has_more = deletion.delete_tests(draft := FileDraft(code, path), lines)
         return Patch({path: draft.saved() if has_more else None})
 
     def stop_exporting(self, code: Codebase, path: str, names: Collection[str]) -> Patch:
-        draft = Draft(code, path)
+        draft = FileDraft(code, path)
         for name in names:
             stop_exporting(draft, name)
         return Patch({path: draft.saved()})

@@ -6,9 +6,9 @@ from ndx.languages.codebase import Codebase
 from ndx.languages.editor import CannotEditError
 from ndx.languages.javascript.builtins import DEFAULT, WHOLE
 from ndx.languages.javascript.edits import spans
-from ndx.languages.javascript.edits.draft import Draft
+from ndx.languages.javascript.edits.draft import FileDraft
 from ndx.languages.javascript.edits.import_lists import remove_statement
-from ndx.languages.javascript.module import Module
+from ndx.languages.javascript.module import JavaScriptModule
 from ndx.languages.javascript.outline import survey_of
 from ndx.languages.javascript.syntax import field, part, parts, text
 from ndx.languages.javascript.top_level import Exported
@@ -45,13 +45,13 @@ def is_relied_on(code: Codebase, path: str, outer: str, ignoring: str = "", seen
     return path in code.reached
 
 
-def unexport(draft: Draft, name: str) -> None:
+def unexport(draft: FileDraft, name: str) -> None:
     """Take the name out of the file's export lists."""
     while entry := next((each for each in draft.module.exported if each.inner == name and each.item), None):
         remove_entry(draft, entry)
 
 
-def remove_entry(draft: Draft, entry: Exported) -> None:
+def remove_entry(draft: FileDraft, entry: Exported) -> None:
     item, statement = entry.item or entry.statement, entry.statement
     is_last = item == statement or (item.type == "export_specifier" and len(parts(item.parent)) == 1)
     if is_last and sum(each.statement == statement for each in draft.module.exported) > 1:
@@ -64,7 +64,7 @@ def remove_entry(draft: Draft, entry: Exported) -> None:
         draft.change(spans.without_item(draft.source, item))
 
 
-def export(draft: Draft, name: str, like: Module) -> None:
+def export(draft: FileDraft, name: str, like: JavaScriptModule) -> None:
     """Export a definition under its own name. `like` shows how, where the file exports nothing yet."""
     module = draft.module
     if any(each.inner == name == each.outer for each in module.exported):
@@ -86,7 +86,7 @@ def export(draft: Draft, name: str, like: Module) -> None:
             draft.change((start.start_byte, start.start_byte, b"export ") for start in starts)
 
 
-def _local_list(module: Module) -> Node | None:
+def _local_list(module: JavaScriptModule) -> Node | None:
     """The list of a file that exports in no other way."""
     own = [each for each in module.top.exported if each.outer != DEFAULT]
     if not own or not all(each.item for each in own) or part(own[-1].statement, "type"):
@@ -94,7 +94,7 @@ def _local_list(module: Module) -> Node | None:
     return part(own[-1].statement, "export_clause")
 
 
-def assigned_object(module: Module) -> Node | None:
+def assigned_object(module: JavaScriptModule) -> Node | None:
     """The braces of `module.exports = { ... }`."""
     for statement in reversed(module.top.assignments):
         value: Node | None = statement.named_children[0]
@@ -107,7 +107,7 @@ def assigned_object(module: Module) -> Node | None:
     return None
 
 
-def _assign(draft: Draft, name: str, like: Module) -> None:
+def _assign(draft: FileDraft, name: str, like: JavaScriptModule) -> None:
     module, style = draft.module, draft.style
     if listed := assigned_object(module):
         draft.add_item(listed, name)

@@ -4,14 +4,14 @@ import re
 
 from ndx.languages.javascript.comments import start_with_comments
 from ndx.languages.javascript.edits import spans
-from ndx.languages.javascript.module import Module
+from ndx.languages.javascript.module import JavaScriptModule
 from ndx.languages.javascript.syntax import is_directive, text
 from ndx.model.paths import name_of
 
 _FILE_SWITCH = re.compile(rb"(?i)copyright|licen[sc]e|spdx-|@flow|@ts-(no)?check|@jsx")
 
 
-def header_of(module: Module, path: str) -> bytes:
+def header_of(module: JavaScriptModule, path: str) -> bytes:
     """How a new file starts: with the licence, the switches and the directives of the file that its code comes from."""
     first = next((node for node in module.statements if not is_directive(node)), module.root)
     end = start_with_comments(module.source, first)
@@ -27,7 +27,7 @@ def header_of(module: Module, path: str) -> bytes:
     return b"".join(each + b"\n\n" for each in kept).replace(next(names), next(names))
 
 
-def directives(module: Module) -> set[str]:
+def directives(module: JavaScriptModule) -> set[str]:
     found = {
         text(node).strip("\"';") for node in module.statements if is_directive(node) and node.type != "hash_bang_line"
     }

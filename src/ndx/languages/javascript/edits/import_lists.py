@@ -8,11 +8,11 @@ from ndx.languages.editor import CannotEditError
 from ndx.languages.javascript.builtins import DEFAULT
 from ndx.languages.javascript.comments import start_with_comments
 from ndx.languages.javascript.edits import spans
-from ndx.languages.javascript.edits.draft import Draft
-from ndx.languages.javascript.edits.style import Wanted
-from ndx.languages.javascript.module import Module
+from ndx.languages.javascript.edits.draft import FileDraft
+from ndx.languages.javascript.edits.style import WantedBinding
+from ndx.languages.javascript.module import JavaScriptModule
 from ndx.languages.javascript.project.resolver import is_relative
-from ndx.languages.javascript.sites import Site, is_type_statement
+from ndx.languages.javascript.sites import JavaScriptImportSite, is_type_statement
 from ndx.languages.javascript.syntax import is_directive, part, parts
 from ndx.languages.splicing import line_end, line_start
 
@@ -21,24 +21,24 @@ _FOR_THE_NEXT_LINE = re.compile(rb"eslint-disable-next-line|@ts-(?:ignore|expect
 _ON_PURPOSE = re.compile(rb"eslint-disable|biome-ignore|(?i:side.effect)")
 
 
-def as_written(site: Site) -> Wanted:
+def as_written(site: JavaScriptImportSite) -> WantedBinding:
     binding = site.binding
     local = binding.local.removeprefix("exports.")
-    return Wanted(binding.specifier, binding.name, local, binding.kind == "type", binding.reexported)
+    return WantedBinding(binding.specifier, binding.name, local, binding.kind == "type", binding.reexported)
 
 
-def mates(module: Module, site: Site) -> list[Site]:
+def mates(module: JavaScriptModule, site: JavaScriptImportSite) -> list[JavaScriptImportSite]:
     """The imports that share its specifier's string, itself included."""
     return [each for each in module.sites if each.span == site.span]
 
 
-def is_kept_on_purpose(module: Module, site: Site) -> bool:
+def is_kept_on_purpose(module: JavaScriptModule, site: JavaScriptImportSite) -> bool:
     source, statement = module.source, site.statement
     start, end = start_with_comments(source, statement), line_end(source, statement.end_byte - 1)
     return any(map(_ON_PURPOSE.search, (source[start : statement.start_byte], source[statement.end_byte : end])))
 
 
-def remove_import(draft: Draft, site: Site) -> None:
+def remove_import(draft: FileDraft, site: JavaScriptImportSite) -> None:
     module, item = draft.module, site.item
     others = [each for each in mates(module, site) if each is not site]
     if item and item.parent and item.parent.type in _LISTS and len(parts(item.parent)) == 1:
@@ -55,7 +55,7 @@ def remove_import(draft: Draft, site: Site) -> None:
         make_statement_type_only(draft, rest[0]())
 
 
-def remove_statement(draft: Draft, statement: Node) -> None:
+def remove_statement(draft: FileDraft, statement: Node) -> None:
     source = draft.source
     if statement.parent and statement.parent.type not in ("program", "statement_block"):
         raise CannotEditError(f"in `{draft.path}`, an import is part of a larger statement")
@@ -72,7 +72,7 @@ def remove_statement(draft: Draft, statement: Node) -> None:
         draft.change([(statement.start_byte, statement.end_byte + after, b"")])
 
 
-def make_statement_type_only(draft: Draft, site: Site) -> None:
+def make_statement_type_only(draft: FileDraft, site: JavaScriptImportSite) -> None:
     """`import { type A }` still loads its module under `verbatimModuleSyntax`; `import type { A }` never does."""
     keyword = site.statement.children[0]
     markers = [marker for each in mates(draft.module, site) if (marker := part(each.item, "type"))]
@@ -80,16 +80,18 @@ def make_statement_type_only(draft: Draft, site: Site) -> None:
     draft.change([(keyword.end_byte, keyword.end_byte, b" type"), *unmarked])
 
 
-def has_import(module: Module, wanted: Wanted) -> bool:
+def has_import(module: JavaScriptModule, wanted: WantedBinding) -> bool:
     written = (as_written(site) for site in module.sites if site.form and module.is_top(site.statement))
     return any(each == wanted or (wanted.type_only and each == _as_value(wanted)) for each in written)
 
 
-def _as_value(wanted: Wanted) -> Wanted:
-    return Wanted(wanted.specifier, wanted.name, wanted.local, False, wanted.passed_on)
+def _as_value(wanted: WantedBinding) -> WantedBinding:
+    return WantedBinding(wanted.specifier, wanted.name, wanted.local, False, wanted.passed_on)
 
 
-def add_import(draft: Draft, wanted: Wanted, beside: Site | None = None, in_order: bool = True) -> None:
+def add_import(
+    draft: FileDraft, wanted: WantedBinding, beside: JavaScriptImportSite | None = None, in_order: bool = True
+) -> None:
     """Into a statement for the same file, or else as a new one: before `beside`, or with the other imports.
 
     With `in_order`, a sorted run of imports stays sorted, even if that is not where `beside` is.
@@ -122,7 +124,7 @@ def add_import(draft: Draft, wanted: Wanted, beside: Site | None = None, in_orde
         draft.insert(place, statement)
 
 
-def leading_imports(module: Module) -> list[Site]:
+def leading_imports(module: JavaScriptModule) -> list[JavaScriptImportSite]:
     """An import for each statement of the run at the top."""
     by_statement = {site.statement.id: site for site in module.sites if module.is_top(site.statement)}
     found = []
@@ -135,13 +137,13 @@ def leading_imports(module: Module) -> list[Site]:
     return found
 
 
-def _is_bare(site: Site) -> bool:
+def _is_bare(site: JavaScriptImportSite) -> bool:
     return site.statement.type == "import_statement" or not (
         site.binding.local or site.binding.dynamic or site.binding.name
     )
 
 
-def _list_for(module: Module, wanted: Wanted, required: bool) -> Node | None:
+def _list_for(module: JavaScriptModule, wanted: WantedBinding, required: bool) -> Node | None:
     if not wanted.name or (wanted.name == DEFAULT and not wanted.passed_on):
         return None
     form = "require" if required else "export" if wanted.passed_on else "import"
@@ -155,7 +157,7 @@ def _list_for(module: Module, wanted: Wanted, required: bool) -> Node | None:
     return None
 
 
-def _lone_default(module: Module, wanted: Wanted) -> Node | None:
+def _lone_default(module: JavaScriptModule, wanted: WantedBinding) -> Node | None:
     """The `a` of `import a from`, which a list of names may follow."""
     if wanted.name in ("", DEFAULT) or wanted.type_only or wanted.passed_on:
         return None
@@ -166,8 +168,8 @@ def _lone_default(module: Module, wanted: Wanted) -> Node | None:
     return next((site.item for site in plain if site.item and len(parts(site.item.parent)) == 1), None)
 
 
-def _sorted_place(module: Module, wanted: Wanted, fewest: int) -> int | None:
-    def is_peer(site: Site) -> bool:
+def _sorted_place(module: JavaScriptModule, wanted: WantedBinding, fewest: int) -> int | None:
+    def is_peer(site: JavaScriptImportSite) -> bool:
         same_reach = site.binding.specifier[:1] == wanted.specifier[:1] if is_relative(wanted.specifier) else True
         same_kind = is_relative(site.binding.specifier) == is_relative(wanted.specifier)
         return same_reach and same_kind and bool(site.binding.local) and site.binding.reexported == wanted.passed_on
@@ -185,7 +187,7 @@ def _sorted_place(module: Module, wanted: Wanted, fewest: int) -> int | None:
     return line_start(module.source, comments if is_bound else first.start_byte)
 
 
-def _append(draft: Draft, wanted: Wanted, statement: str) -> None:
+def _append(draft: FileDraft, wanted: WantedBinding, statement: str) -> None:
     module = draft.module
     leading = leading_imports(module)
     if not wanted.passed_on:
@@ -204,7 +206,7 @@ def _append(draft: Draft, wanted: Wanted, statement: str) -> None:
         append_to_imports(draft, statement)
 
 
-def append_to_imports(draft: Draft, statement: str) -> None:
+def append_to_imports(draft: FileDraft, statement: str) -> None:
     """As a paragraph of its own."""
     module = draft.module
     if leading := leading_imports(module):

@@ -7,7 +7,7 @@ from ndx.languages.editor import CannotEditError
 from ndx.languages.interface import Edge
 from ndx.languages.javascript.builtins import DEFAULT
 from ndx.languages.javascript.edits import spans
-from ndx.languages.javascript.edits.draft import Draft
+from ndx.languages.javascript.edits.draft import FileDraft
 from ndx.languages.javascript.edits.export_lists import exported_name, is_relied_on, unexport
 from ndx.languages.javascript.edits.import_lists import (
     add_import,
@@ -22,10 +22,10 @@ from ndx.languages.javascript.edits.import_lists import (
 from ndx.languages.javascript.edits.members import is_free, member_uses, rename_members
 from ndx.languages.javascript.edits.mocks import refuse_if_mocked
 from ndx.languages.javascript.edits.specifiers import Speller
-from ndx.languages.javascript.edits.style import Wanted, is_commonjs
+from ndx.languages.javascript.edits.style import WantedBinding, is_commonjs
 from ndx.languages.javascript.endings import TYPESCRIPT, stem
 from ndx.languages.javascript.outline import module_of
-from ndx.languages.javascript.sites import Site
+from ndx.languages.javascript.sites import JavaScriptImportSite
 from ndx.languages.javascript.syntax import FUNCTIONS, ancestry, descendants, field, part
 from ndx.languages.lowering import steps_of
 from ndx.languages.splicing import line_end
@@ -34,12 +34,12 @@ from ndx.model.patch import Symbol
 from ndx.model.paths import name_of
 
 
-def _refuse_if_pinned(draft: Draft, binding: Import) -> None:
+def _refuse_if_pinned(draft: FileDraft, binding: Import) -> None:
     if reason := draft.code.outline(draft.path).pinned_imports.get(binding):
         raise CannotEditError(f"the import on line {binding.line} of `{draft.path}` has to stay: {reason}")
 
 
-def drop(draft: Draft, imports: Collection[Import]) -> None:
+def drop(draft: FileDraft, imports: Collection[Import]) -> None:
     trackers = [draft.track(binding) for binding in imports]
     for binding, find in zip(imports, trackers, strict=True):
         if _is_only_listed(draft, find()):
@@ -63,7 +63,7 @@ def drop(draft: Draft, imports: Collection[Import]) -> None:
         append_to_imports(draft, typedefs)
 
 
-def _is_only_listed(draft: Draft, site: Site) -> bool:
+def _is_only_listed(draft: FileDraft, site: JavaScriptImportSite) -> bool:
     """As in `import { a } from "./a"; export { a }`, where nothing takes it."""
     module = draft.module
     outer = [each.outer for each in module.top.exported if each.inner == site.binding.local and each.item]
@@ -76,7 +76,7 @@ def _is_only_listed(draft: Draft, site: Site) -> bool:
     )
 
 
-def _passes_on_nothing(draft: Draft, binding: Import) -> bool:
+def _passes_on_nothing(draft: FileDraft, binding: Import) -> bool:
     edge = draft.code.edge(draft.path, binding) if binding.name == EVERYTHING else None
     if edge is None:
         return False
@@ -84,7 +84,7 @@ def _passes_on_nothing(draft: Draft, binding: Import) -> bool:
     return not (facts.exports or facts.imports or steps_of(draft.code, edge.target))
 
 
-def _typedef(draft: Draft, site: Site) -> str:
+def _typedef(draft: FileDraft, site: JavaScriptImportSite) -> str:
     """What takes the place of a class's import where only JSDoc names it. Older compilers lack `@import`."""
     module, binding, code = draft.module, site.binding, draft.code
     if not site.binder or draft.path.endswith(TYPESCRIPT) or not module.in_type_comments(binding.local):
@@ -96,7 +96,7 @@ def _typedef(draft: Draft, site: Site) -> str:
     return f"/** @typedef {{import({specifier}){f'.{binding.name}' * bool(binding.name)}}} {binding.local} */\n"
 
 
-def make_type_only(draft: Draft, imports: Collection[Import]) -> None:
+def make_type_only(draft: FileDraft, imports: Collection[Import]) -> None:
     trackers = [draft.track(binding) for binding in imports]
     for binding, find in zip(imports, trackers, strict=True):
         _refuse_if_pinned(draft, binding)
@@ -121,14 +121,14 @@ def make_type_only(draft: Draft, imports: Collection[Import]) -> None:
             _split_off(draft, site)
 
 
-def _split_off(draft: Draft, site: Site) -> None:
+def _split_off(draft: FileDraft, site: JavaScriptImportSite) -> None:
     wanted = replace(as_written(site), type_only=True)
     other = draft.follow(next(each for each in mates(draft.module, site) if each is not site))
     remove_import(draft, site)
     add_import(draft, wanted, beside=other(), in_order=False)
 
 
-def hoist(draft: Draft, imports: Collection[Import]) -> None:
+def hoist(draft: FileDraft, imports: Collection[Import]) -> None:
     trackers = [draft.track(binding) for binding in imports]
     for binding, find in zip(imports, trackers, strict=True):
         _refuse_if_pinned(draft, binding)
@@ -145,10 +145,10 @@ def hoist(draft: Draft, imports: Collection[Import]) -> None:
         add_import(draft, wanted)
 
 
-class Redirect:
+class DirectImport:
     """Takes what one import gives from the files that define it."""
 
-    def __init__(self, draft: Draft, binding: Import) -> None:
+    def __init__(self, draft: FileDraft, binding: Import) -> None:
         _refuse_if_pinned(draft, binding)
         edge = draft.code.edge(draft.path, binding)
         if edge is None:
@@ -156,7 +156,7 @@ class Redirect:
         refuse_if_mocked(draft.code, edge.target)
         self._draft = draft
         self._edge: Edge = edge
-        self._find: Callable[[], Site] = draft.track(binding)
+        self._find: Callable[[], JavaScriptImportSite] = draft.track(binding)
 
     def whole(self, origin: Symbol) -> None:
         draft, site = self._draft, self._find()
@@ -192,7 +192,7 @@ class Redirect:
         if not draft.module.is_used(self._find()):
             remove_import(draft, self._find())
 
-    def _ways_to_name(self, origin: Symbol, member: str) -> list[tuple[Wanted, str]]:
+    def _ways_to_name(self, origin: Symbol, member: str) -> list[tuple[WantedBinding, str]]:
         """Through an import of the whole module that is there already; by its name; through a new such import."""
         draft = self._draft
         named = self._wanted(origin, member)
@@ -205,7 +205,7 @@ class Redirect:
             ways += [(fresh, f"{fresh.local}.{named.name}")] if fresh.local.isidentifier() else []
         return ways
 
-    def _wanted(self, origin: Symbol, local: str) -> Wanted:
+    def _wanted(self, origin: Symbol, local: str) -> WantedBinding:
         code, path, written = self._draft.code, self._draft.path, as_written(self._find())
         if origin.path == path:
             raise CannotEditError(f"`{path}` takes `{local}` from itself, by way of `{self._edge.target}`")

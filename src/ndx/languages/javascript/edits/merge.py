@@ -1,20 +1,20 @@
 """Replacing a function by an import of its twin."""
 
 from ndx.languages.editor import CannotEditError
-from ndx.languages.javascript.edits.draft import Draft
+from ndx.languages.javascript.edits.draft import FileDraft
 from ndx.languages.javascript.edits.export_lists import export
 from ndx.languages.javascript.edits.header import directives
 from ndx.languages.javascript.edits.mocks import refuse_if_mocked
 from ndx.languages.javascript.edits.removal import leave_behind, refuse_if_accompanied
 from ndx.languages.javascript.edits.specifiers import Speller
-from ndx.languages.javascript.edits.style import Wanted
+from ndx.languages.javascript.edits.style import WantedBinding
 from ndx.languages.javascript.endings import TYPESCRIPT
 from ndx.languages.javascript.outline import IS_DEFAULT_EXPORT
 from ndx.languages.javascript.syntax import descendants, field
 from ndx.model.patch import Symbol
 
 
-def merge(draft: Draft, copy: Symbol, home: Draft, kept: Symbol) -> None:
+def merge(draft: FileDraft, copy: Symbol, home: FileDraft, kept: Symbol) -> None:
     code = draft.code
     for symbol in (copy, kept):
         statements = code.outline(symbol.path).defining(symbol.name)
@@ -37,9 +37,11 @@ def merge(draft: Draft, copy: Symbol, home: Draft, kept: Symbol) -> None:
     outer = next((each.outer for each in home.module.exported if each.inner == kept.name), kept.name)
     if outer == kept.name:
         export(home, kept.name, like=draft.module)
-    leave_behind(draft, {copy.name: Wanted(Speller(code).spell(copy.path, kept.path), outer, copy.name)}, new_home="")
+    leave_behind(
+        draft, {copy.name: WantedBinding(Speller(code).spell(copy.path, kept.path), outer, copy.name)}, new_home=""
+    )
 
 
-def _dialect(draft: Draft) -> tuple[bool, bool, set[str]]:
+def _dialect(draft: FileDraft) -> tuple[bool, bool, set[str]]:
     """A function that is exported from a "use server" file becomes an endpoint."""
     return draft.style.is_commonjs, draft.path.endswith(TYPESCRIPT), directives(draft.module)

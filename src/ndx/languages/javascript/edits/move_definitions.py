@@ -9,7 +9,7 @@ from tree_sitter import Node
 from ndx.languages.editor import CannotEditError
 from ndx.languages.javascript.comments import start_with_comments
 from ndx.languages.javascript.edits import spans
-from ndx.languages.javascript.edits.draft import Draft
+from ndx.languages.javascript.edits.draft import FileDraft
 from ndx.languages.javascript.edits.export_lists import assigned_object, export
 from ndx.languages.javascript.edits.header import directives, header_of
 from ndx.languages.javascript.edits.import_lists import add_import, as_written, has_import, remove_import
@@ -23,12 +23,12 @@ from ndx.languages.javascript.edits.removal import (
     statements_of,
 )
 from ndx.languages.javascript.edits.specifiers import Speller
-from ndx.languages.javascript.edits.style import Wanted, is_commonjs
+from ndx.languages.javascript.edits.style import WantedBinding, is_commonjs
 from ndx.languages.javascript.endings import TYPESCRIPT, ending
-from ndx.languages.javascript.module import Module, read_module
+from ndx.languages.javascript.module import JavaScriptModule, read_module
 from ndx.languages.javascript.outline import survey_of
 from ndx.languages.javascript.project.resolver import is_relative
-from ndx.languages.javascript.sites import Site
+from ndx.languages.javascript.sites import JavaScriptImportSite
 from ndx.languages.javascript.syntax import contains, descendants
 from ndx.languages.javascript.usage import is_in_decorated_signature, position
 from ndx.languages.splicing import line_start, splice
@@ -39,8 +39,8 @@ _TYPES_IN_COMMENTS = re.compile(rb"@(?:typedef\s*\{[^\n]*\}|callback)\s*([\w$]+)
 _WORD = re.compile(rb"[\w$]+")
 
 
-class Move:
-    def __init__(self, source: Draft, names: Collection[str], destination: Draft) -> None:
+class JavaScriptMove:
+    def __init__(self, source: FileDraft, names: Collection[str], destination: FileDraft) -> None:
         self._source, self._destination, self._code = source, destination, source.code
         self._module = source.module
         self._statements = statements_of(source, names)
@@ -56,14 +56,14 @@ class Move:
         self._check()
         staying = self._types_that_stay()
         back = self._speller.spell(destination.path, source.path, author=source.path) if staying else ""
-        needs = [*self._imports_needed(), *(Wanted(back, name, name, type_only=True) for name in staying)]
+        needs = [*self._imports_needed(), *(WantedBinding(back, name, name, type_only=True) for name in staying)]
         self._stop_importing()
         self._check_names(needs)
         self._insert()
         for wanted in needs:
             self._import(wanted)
         home = self._speller.spell(source.path, destination.path)
-        needed = leave_behind(source, {name: Wanted(home, name, name) for name in self._names}, destination.path)
+        needed = leave_behind(source, {name: WantedBinding(home, name, name) for name in self._names}, destination.path)
         for name in (name for name in self._names if name in needed):
             export(destination, name, like=self._module)
         for name in staying:
@@ -114,7 +114,7 @@ class Move:
                 raise CannotEditError(f"it needs `{use.name}`, which stays in `{module.path}`")
         return list(dict.fromkeys(use.name for use in uses if use.name not in self._names))
 
-    def _imports_needed(self) -> Iterator[Wanted]:
+    def _imports_needed(self) -> Iterator[WantedBinding]:
         path, destination = self._source.path, self._destination.path
         pinned = self._code.outline(path).pinned_imports
         for site in imports_used_by(self._module, self._statements):
@@ -135,7 +135,7 @@ class Move:
                 as_written(site), specifier=self._rebased(site), type_only=is_type and path.endswith(TYPESCRIPT)
             )
 
-    def _rebased(self, site: Site) -> str:
+    def _rebased(self, site: JavaScriptImportSite) -> str:
         source, destination, specifier = self._source.path, self._destination.path, site.binding.specifier
         if not is_relative(specifier) or folder_of(source) == folder_of(destination):
             return specifier
@@ -159,7 +159,7 @@ class Move:
         if clash := next((name for name in self._names if name in draft.module.top.bound), None):
             raise CannotEditError(f"`{draft.path}` already has something called `{clash}`")
 
-    def _unqualify(self, find: Callable[[], Site]) -> None:
+    def _unqualify(self, find: Callable[[], JavaScriptImportSite]) -> None:
         draft = self._destination
         for name in self._names:
             uses = member_uses(draft, find(), name)
@@ -170,7 +170,7 @@ class Move:
         if not draft.module.is_used(find()):
             remove_import(draft, find())
 
-    def _check_names(self, needs: list[Wanted]) -> None:
+    def _check_names(self, needs: list[WantedBinding]) -> None:
         """No name may come to mean something else, in the moved code or in the destination."""
         draft, module = self._destination, self._destination.module
         before = read_module(draft.path, self._code.snapshot.read(draft.path)) if not draft.is_new else module
@@ -181,7 +181,7 @@ class Move:
         if clashes:
             raise CannotEditError(f"`{clashes[0]}` means something else in `{draft.path}`")
 
-    def _binds_same(self, wanted: Wanted) -> bool:
+    def _binds_same(self, wanted: WantedBinding) -> bool:
         draft = self._destination
         site, theirs = draft.module.imported.get(wanted.local), self._module.imported.get(wanted.local)
         if site is None or has_import(draft.module, replace(wanted, type_only=True)):
@@ -191,7 +191,7 @@ class Move:
         meant = self._code.origin(Symbol(self._source.path, wanted.local))
         return mine is not None and mine == meant and (theirs is None or theirs.binding.kind != "lazy")
 
-    def _import(self, wanted: Wanted) -> None:
+    def _import(self, wanted: WantedBinding) -> None:
         draft = self._destination
         present = draft.module.imported.get(wanted.local)
         if present and present.binding.kind == "type" and not wanted.type_only:
@@ -254,13 +254,13 @@ class Move:
         return None
 
 
-def _comment_type_used(module: Module, code: bytes) -> str:
+def _comment_type_used(module: JavaScriptModule, code: bytes) -> str:
     """One that the file declares or imports in a comment."""
     declared = b" ".join(name + names for name, names in _TYPES_IN_COMMENTS.findall(module.source))
     return min(set(_WORD.findall(declared)).intersection(_WORD.findall(code)) - {b"as"}, default=b"").decode()
 
 
-def _reads_exports(module: Module, statement: Node) -> bool:
+def _reads_exports(module: JavaScriptModule, statement: Node) -> bool:
     return sum(contains(statement, chain[-1]) for name in ("exports", "module") for chain in module.uses(name)) > (
         statement in module.top.assignments
     )

@@ -8,10 +8,10 @@ from ndx.languages.editor import CannotEditError
 from ndx.languages.interface import Edge
 from ndx.languages.javascript.builtins import DEFAULT
 from ndx.languages.javascript.edits import spans
-from ndx.languages.javascript.edits.draft import Draft
+from ndx.languages.javascript.edits.draft import FileDraft
 from ndx.languages.javascript.edits.header import header_of
 from ndx.languages.javascript.edits.specifiers import Speller
-from ndx.languages.javascript.edits.style import Wanted
+from ndx.languages.javascript.edits.style import WantedBinding
 from ndx.languages.javascript.endings import ending, stem
 from ndx.languages.javascript.outline import survey_of
 from ndx.languages.javascript.project.files import join
@@ -76,7 +76,7 @@ class FileMove:
 
     def _check(self, base: str, new_base: str) -> None:
         code, path, survey = self._code, self._path, self._survey
-        if survey.is_face(path) or survey.resolver.module(new_base) or ending(path) != ending(self._destination):
+        if survey.is_index_file(path) or survey.resolver.module(new_base) or ending(path) != ending(self._destination):
             raise CannotEditError(f"`{self._destination}` cannot take its place")
         if manual := survey.resolver.module(join(folder_of(base), "__mocks__", name_of(base))):
             raise CannotEditError(f"`{manual[0]}` stands in for `{path}` in tests")
@@ -101,7 +101,7 @@ class FileMove:
                 raise CannotEditError(f"`{other}` may import `{path}` in a way that we cannot follow")
 
     def _rebased(self, old: str, new: str) -> bytes:
-        draft = Draft(self._code, old)
+        draft = FileDraft(self._code, old)
         sites = [site for site in draft.module.sites if is_relative(site.binding.specifier)]
         sites = [site for site in sites if site.binding.specifier not in self._sheets]
         draft.change(
@@ -117,7 +117,7 @@ class FileMove:
                 edges[string] = Edge(other, target, "type", "", Import(string, "", "", "type", 0))
         if not edges:
             return {}
-        draft = Draft(self._code, other)
+        draft = FileDraft(self._code, other)
         found = {site.span: site.binding.specifier for site in draft.module.sites}
         strings = (node for node in descendants(draft.module.root) if node.type in ("string", "template_string"))
         found |= {(node.start_byte + 1, node.end_byte - 1): literal(node) or "" for node in strings}
@@ -159,7 +159,7 @@ class FileMove:
                 yield other, renamed
 
     def _forwarding_module(self) -> bytes:
-        draft = Draft(self._code, self._path)
+        draft = FileDraft(self._code, self._path)
         speller = Speller(self._code, arriving=(self._destination,))
         style, specifier = draft.style, speller.spell(self._path, self._destination)
         if style.is_commonjs:
@@ -167,7 +167,9 @@ class FileMove:
         else:
             lines = [f"export * from {style.quoted(specifier)}{style.semicolon}"]
             if DEFAULT in self._survey.surface.own(self._path):
-                lines.append(style.statement(Wanted(specifier, DEFAULT, DEFAULT, passed_on=True), required=False))
+                lines.append(
+                    style.statement(WantedBinding(specifier, DEFAULT, DEFAULT, passed_on=True), required=False)
+                )
         return draft.lines(header_of(draft.module, self._path) + spans.encoded("\n".join(lines) + "\n"))
 
 

@@ -8,20 +8,20 @@ from tree_sitter import Node
 from ndx.languages.editor import CannotEditError, IsOffered, never_offered
 from ndx.languages.javascript.comments import start_with_comments
 from ndx.languages.javascript.edits import spans
-from ndx.languages.javascript.edits.draft import Draft
+from ndx.languages.javascript.edits.draft import FileDraft
 from ndx.languages.javascript.edits.export_lists import is_relied_on, unexport
 from ndx.languages.javascript.edits.import_lists import add_import, is_kept_on_purpose, remove_import
-from ndx.languages.javascript.edits.style import Wanted
+from ndx.languages.javascript.edits.style import WantedBinding
 from ndx.languages.javascript.endings import TYPESCRIPT
-from ndx.languages.javascript.module import Module
-from ndx.languages.javascript.sites import Site
+from ndx.languages.javascript.module import JavaScriptModule
+from ndx.languages.javascript.sites import JavaScriptImportSite
 from ndx.languages.javascript.syntax import field
 from ndx.languages.splicing import Span
 from ndx.model.outline import Reference
 from ndx.model.patch import Symbol
 
 
-def statements_of(draft: Draft, names: Collection[str]) -> list[Node]:
+def statements_of(draft: FileDraft, names: Collection[str]) -> list[Node]:
     module = draft.module
     statements = [node for node in module.statements if not set(names).isdisjoint(module.names_in(node))]
     made = {name for node in statements for name in module.names_in(node)}
@@ -32,12 +32,12 @@ def statements_of(draft: Draft, names: Collection[str]) -> list[Node]:
     return statements
 
 
-def refuse_if_accompanied(draft: Draft) -> None:
+def refuse_if_accompanied(draft: FileDraft) -> None:
     if not draft.is_new and (others := draft.code.survey(draft.path).companions(draft.path)):
         raise CannotEditError(f"`{others[0]}` would have to change along with `{draft.path}`")
 
 
-def block_of(module: Module, statement: Node, going: Collection[Node]) -> Span:
+def block_of(module: JavaScriptModule, statement: Node, going: Collection[Node]) -> Span:
     """A statement's lines with its comments. A line comment above a run of statements speaks of all of them."""
     start = start_with_comments(module.source, statement)
     following = statement.next_named_sibling
@@ -47,12 +47,12 @@ def block_of(module: Module, statement: Node, going: Collection[Node]) -> Span:
     return spans.lines_of(module.source, statement, None if is_shared and not is_doc else start)
 
 
-def imports_used_by(module: Module, nodes: Sequence[Node]) -> list[Site]:
+def imports_used_by(module: JavaScriptModule, nodes: Sequence[Node]) -> list[JavaScriptImportSite]:
     """Those at the top level. A JSDoc type is a use too, and so is JSX of its factory."""
     blocks = [(start_with_comments(module.source, node), node.end_byte) for node in nodes]
     has_jsx = any(b"</" in (node.text or b"") or b"/>" in (node.text or b"") for node in nodes)
 
-    def is_needed(site: Site) -> bool:
+    def is_needed(site: JavaScriptImportSite) -> bool:
         offsets = [chain[-1].start_byte for chain in module.uses_of(site)] + module.in_type_comments(site.binding.local)
         is_factory = has_jsx and site.binding.local in module.jsx_factories
         return is_factory or any(start <= offset < end for offset in offsets for start, end in blocks)
@@ -60,7 +60,7 @@ def imports_used_by(module: Module, nodes: Sequence[Node]) -> list[Site]:
     return list(filter(is_needed, module.imported.values()))
 
 
-def _cut(draft: Draft, statements: list[Node]) -> None:
+def _cut(draft: FileDraft, statements: list[Node]) -> None:
     for start, end in reversed([block_of(draft.module, node, statements) for node in statements]):
         draft.cut(start, min(end, len(draft.source)))
 
@@ -68,7 +68,7 @@ def _cut(draft: Draft, statements: list[Node]) -> None:
 class Orphans:
     """The imports that some code uses, to be removed with it unless something else uses them."""
 
-    def __init__(self, draft: Draft, nodes: Sequence[Node], offered: IsOffered = never_offered) -> None:
+    def __init__(self, draft: FileDraft, nodes: Sequence[Node], offered: IsOffered = never_offered) -> None:
         pinned = draft.code.outline(draft.path).pinned_imports
         sites = (site for site in imports_used_by(draft.module, nodes) if site.binding not in pinned)
         sites = (site for site in sites if not offered(Symbol(draft.path, site.binding.local)))
@@ -81,7 +81,7 @@ class Orphans:
                 remove_import(self._draft, find())
 
 
-def leave_behind(draft: Draft, homes: Mapping[str, Wanted], new_home: str) -> set[str]:
+def leave_behind(draft: FileDraft, homes: Mapping[str, WantedBinding], new_home: str) -> set[str]:
     """Replace definitions by imports of those that anyone still looks for here, and say which those are."""
     module = draft.module
     orphans = Orphans(draft, statements_of(draft, homes))
@@ -113,13 +113,13 @@ def leave_behind(draft: Draft, homes: Mapping[str, Wanted], new_home: str) -> se
     return needed
 
 
-def _uses_outside(draft: Draft, names: Collection[str]) -> list[Reference]:
+def _uses_outside(draft: FileDraft, names: Collection[str]) -> list[Reference]:
     """In the file as it was."""
     statements = (each for each in draft.code.outline(draft.path).statements if set(names).isdisjoint(each.names))
     return [use for statement in statements for use in statement.references if use.via is None]
 
 
-def _reassign(draft: Draft, name: str, home: Wanted) -> None:
+def _reassign(draft: FileDraft, name: str, home: WantedBinding) -> None:
     """`exports.a = ...` keeps its place among the exports."""
     statement = draft.module.definitions[name][0].statement
     value = field(statement.named_children[0], "right") or statement

@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from ndx.languages.editor import CannotEditError
-from ndx.languages.javascript.edits.style import Style
+from ndx.languages.javascript.edits.style import JavaScriptStyle
 from ndx.languages.javascript.syntax import line, parts, text
 from ndx.languages.splicing import Change, Span, line_end, line_start
 
@@ -79,7 +79,7 @@ def _comma_after(item: Node) -> Node | None:
     return following if following and following.type == "," else None
 
 
-def with_item(source: bytes, holder: Node, item: str, newline: bytes, style: Style) -> list[Change]:
+def with_item(source: bytes, holder: Node, item: str, newline: bytes, style: JavaScriptStyle) -> list[Change]:
     """Add to a list in braces: in its place if the list is sorted, and otherwise last."""
     items, new = parts(holder), encoded(item)
     if not items:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ndx.languages.javascript.builtins import DEFAULT
-from ndx.languages.javascript.module import Module
+from ndx.languages.javascript.module import JavaScriptModule
 from ndx.languages.javascript.syntax import VARIABLES, declaration_of, text
 
 _SPACING = re.compile(rb"^(?:import|export|const|module\.exports =)(?: type)? \{( ?)[\w$]", re.M)
@@ -15,7 +15,7 @@ _QUOTE = re.compile(rb"""(?:\bfrom |\brequire\(|^)(["'])""", re.M)
 
 
 @dataclass(frozen=True)
-class Wanted:
+class WantedBinding:
     """An import to be written."""
 
     specifier: str
@@ -26,7 +26,7 @@ class Wanted:
 
 
 @dataclass(frozen=True)
-class Style:
+class JavaScriptStyle:
     is_commonjs: bool
     quote: str
     semicolon: str
@@ -36,7 +36,7 @@ class Style:
     last_comma: bytes  # after the last item of a list that has a line for each
 
     @classmethod
-    def of(cls, modules: Sequence[Module], neighbours: bytes) -> "Style":
+    def of(cls, modules: Sequence[JavaScriptModule], neighbours: bytes) -> "JavaScriptStyle":
         """From the first of these files that shows it, or else from the text of their neighbours."""
         sites = [(module, site) for module in modules for site in module.sites if site.form]
         sources = b"\n".join([*(module.source for module in modules), neighbours])
@@ -63,12 +63,12 @@ class Style:
     def braces(self, items: Sequence[str]) -> str:
         return f"{{{self.space}{', '.join(items)}{self.space}}}"
 
-    def item(self, wanted: Wanted, required: bool) -> str:
+    def item(self, wanted: WantedBinding, required: bool) -> str:
         if wanted.name == wanted.local:
             return wanted.name
         return f"{wanted.name}: {wanted.local}" if required else f"{wanted.name} as {wanted.local}"
 
-    def statement(self, wanted: Wanted, required: bool) -> str:
+    def statement(self, wanted: WantedBinding, required: bool) -> str:
         source = self.quoted(wanted.specifier)
         if required:
             target = self.braces([self.item(wanted, required)]) if wanted.name else wanted.local
@@ -82,10 +82,10 @@ class Style:
         keywords = ("export" if wanted.passed_on else "import") + (" type" if wanted.type_only else "")
         return f"{keywords} {clause} from {source}{self.semicolon}"
 
-    def required(self, wanted: Wanted) -> str:
+    def required(self, wanted: WantedBinding) -> str:
         """As an expression."""
         return f"require({self.quoted(wanted.specifier)})" + (f".{wanted.name}" if wanted.name else "")
 
 
-def is_commonjs(module: Module) -> bool:
+def is_commonjs(module: JavaScriptModule) -> bool:
     return not module.is_es_module and not module.path.endswith((".mjs", ".mts", ".ts", ".tsx"))

@@ -3,14 +3,14 @@
 from tree_sitter import Node
 
 from ndx.languages.editor import CannotEditError
-from ndx.languages.javascript.edits.draft import Draft
+from ndx.languages.javascript.edits.draft import FileDraft
 from ndx.languages.javascript.edits.export_lists import remove_entry
 from ndx.languages.javascript.edits.import_lists import remove_import
 from ndx.languages.javascript.syntax import field, part
 from ndx.languages.javascript.top_level import Exported
 
 
-def stop_exporting(draft: Draft, outer: str) -> None:
+def stop_exporting(draft: FileDraft, outer: str) -> None:
     """`outer` is the name that importers see."""
     if not _entries(draft, outer):
         raise CannotEditError(f"`{draft.path}` does not plainly export `{outer}`")
@@ -28,11 +28,11 @@ def stop_exporting(draft: Draft, outer: str) -> None:
             draft.change([(*_keywords(draft, entry.statement, outer), b"")])
 
 
-def _entries(draft: Draft, outer: str) -> list[Exported]:
+def _entries(draft: FileDraft, outer: str) -> list[Exported]:
     return [each for each in draft.module.exported if each.outer == outer]
 
 
-def _keywords(draft: Draft, statement: Node, outer: str) -> tuple[int, int]:
+def _keywords(draft: FileDraft, statement: Node, outer: str) -> tuple[int, int]:
     """`export`, or `export default`. Decorators may stand before it."""
     keyword, declaration = part(statement, "export"), field(statement, "declaration")
     if keyword is None or declaration is None:

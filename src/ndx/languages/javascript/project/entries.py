@@ -8,7 +8,7 @@ from ndx.languages.javascript.endings import JAVASCRIPT, ending, stem
 from ndx.languages.javascript.project import roles
 from ndx.languages.javascript.project.files import Files, is_under, join, strings
 from ndx.languages.javascript.project.packages import Package, targets_in
-from ndx.languages.javascript.project.resolver import Resolver
+from ndx.languages.javascript.project.resolver import JavaScriptResolver
 from ndx.languages.javascript.project.tsconfig import glob
 from ndx.model.facts import Facts, Role
 from ndx.model.paths import folder_of, name_of
@@ -30,7 +30,7 @@ class Entries:
         package: Package,
         sources: Mapping[str, Facts],
         files: Files,
-        resolver: Resolver,
+        resolver: JavaScriptResolver,
         role: Callable[[str], Role],
     ) -> None:
         self._package = package

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from ndx.languages.interface import Edge, Links
 from ndx.languages.javascript.builtins import DEFAULT, WHOLE
 from ndx.languages.javascript.endings import TYPESCRIPT, is_declaration
-from ndx.languages.javascript.project.reach import Reach
-from ndx.languages.javascript.project.resolver import Resolver
+from ndx.languages.javascript.project.reach import ComputedImports
+from ndx.languages.javascript.project.resolver import JavaScriptResolver
 from ndx.languages.javascript.project.surface import Surface
 from ndx.languages.javascript.project.tsconfig import TsConfigs
 from ndx.model.facts import EVERYTHING, Facts, Import, ImportKind
@@ -14,7 +14,12 @@ from ndx.model.facts import EVERYTHING, Facts, Import, ImportKind
 
 class Linker:
     def __init__(
-        self, facts: Mapping[str, Facts], resolver: Resolver, configs: TsConfigs, surface: Surface, reach: Reach
+        self,
+        facts: Mapping[str, Facts],
+        resolver: JavaScriptResolver,
+        configs: TsConfigs,
+        surface: Surface,
+        reach: ComputedImports,
     ) -> None:
         self._facts = facts
         self._resolver = resolver

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 from ndx.languages.javascript.project.files import join
 from ndx.languages.javascript.project.packages import Package
-from ndx.languages.tasks.task import Invocation, Task, invocations
+from ndx.languages.tasks.task import DeclaredTask, Invocation, invocations
 from ndx.model.snapshot import Snapshot
 
 _MANAGERS = ("npm", "pnpm", "yarn", "bun")
@@ -56,7 +56,7 @@ class PackageScripts:
         name = next((word for word in words if word not in ("run", "run-script")), "")
         return name if name in self.package.scripts else ""
 
-    def builds_before_tests(self, task: Task) -> bool:
+    def builds_before_tests(self, task: DeclaredTask) -> bool:
         names = [self.called_by(call) for call in task.invocations]
         return "build" in names and any("test" in name for name in names[names.index("build") :])
 

@@ -8,7 +8,7 @@ from ndx.languages.javascript.endings import ending
 from ndx.languages.javascript.project import roles
 from ndx.languages.javascript.project.files import Files, is_under, join
 from ndx.languages.javascript.project.packages import Package, Packages
-from ndx.languages.javascript.project.resolver import Resolver, is_relative
+from ndx.languages.javascript.project.resolver import JavaScriptResolver, is_relative
 from ndx.languages.javascript.project.tsconfig import glob
 from ndx.model.facts import Facts, Role
 from ndx.model.paths import folder_of
@@ -18,13 +18,13 @@ _CODE_GLOB = re.compile(r"\*.*[.{,][cm]?[jt]sx?\b")
 _EVERY_FILE = re.compile(r"(^|^\W*(src|lib|app)?/|\*\*/)\*\.(\w+|\{[\w,]+\})$")
 
 
-class Reach:
+class ComputedImports:
     def __init__(
         self,
         files: Files,
         facts: Mapping[str, Facts],
         packages: Packages,
-        resolver: Resolver,
+        resolver: JavaScriptResolver,
         role: Callable[[str], Role],
     ) -> None:
         self._files = files

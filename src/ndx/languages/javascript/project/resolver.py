@@ -37,7 +37,7 @@ class Resolution(Struct, frozen=True):
     missing: bool = False  # it looks local, and reaches nothing
 
 
-class Resolver:
+class JavaScriptResolver:
     def __init__(self, files: Files, packages: Packages, configs: TsConfigs) -> None:
         self._files = files
         self._packages = packages

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 
 from ndx.languages.javascript.builtins import DEFAULT, WHOLE
 from ndx.languages.javascript.project.files import Files
-from ndx.languages.javascript.project.resolver import Resolver
+from ndx.languages.javascript.project.resolver import JavaScriptResolver
 from ndx.model.facts import EVERYTHING, Facts, Import
 from ndx.model.patch import Symbol
 
 
 class Surface:
-    def __init__(self, files: Files, facts: Mapping[str, Facts], resolver: Resolver) -> None:
+    def __init__(self, files: Files, facts: Mapping[str, Facts], resolver: JavaScriptResolver) -> None:
         self._files = files
         self._facts = facts
         self._resolver = resolver

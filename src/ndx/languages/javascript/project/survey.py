@@ -14,8 +14,8 @@ from ndx.languages.javascript.project.entries import Entries
 from ndx.languages.javascript.project.files import Files, join, strings
 from ndx.languages.javascript.project.linker import Linker
 from ndx.languages.javascript.project.packages import Package, Packages, targets_in
-from ndx.languages.javascript.project.reach import Reach
-from ndx.languages.javascript.project.resolver import Resolver
+from ndx.languages.javascript.project.reach import ComputedImports
+from ndx.languages.javascript.project.resolver import JavaScriptResolver
 from ndx.languages.javascript.project.surface import Surface
 from ndx.languages.javascript.project.tsconfig import TsConfigs
 from ndx.model.config import Config
@@ -24,7 +24,7 @@ from ndx.model.paths import folder_of, name_of
 from ndx.model.snapshot import Snapshot
 
 if TYPE_CHECKING:  # a scan from the cache parses nothing
-    from ndx.languages.javascript.module import Module
+    from ndx.languages.javascript.module import JavaScriptModule
 
 
 class JavaScriptSurvey(Survey):
@@ -35,9 +35,9 @@ class JavaScriptSurvey(Survey):
         self.files = Files(snapshot)
         self.packages = Packages(self.files)
         self.configs = TsConfigs(self.files, self.packages)
-        self.resolver = Resolver(self.files, self.packages, self.configs)
+        self.resolver = JavaScriptResolver(self.files, self.packages, self.configs)
         self.surface = Surface(self.files, facts, self.resolver)
-        self.reach = Reach(self.files, facts, self.packages, self.resolver, self.role)
+        self.reach = ComputedImports(self.files, facts, self.packages, self.resolver, self.role)
         self._linker = Linker(facts, self.resolver, self.configs, self.surface, self.reach)
 
     def links(self, path: str) -> Links:
@@ -134,12 +134,12 @@ class JavaScriptSurvey(Survey):
     def ships(self, path: str) -> bool:
         return not self.is_library(path) or self._entries[self.packages.owner(path)].is_packed(path)
 
-    def is_face(self, path: str) -> bool:
+    def is_index_file(self, path: str) -> bool:
         return stem(name_of(path)) == "index"
 
     def spellings(self, path: str) -> tuple[str, ...]:
         inside = self.packages.inside(path)
-        names = [stem(path), inside, stem(inside), *([folder_of(path)] if self.is_face(path) else [])]
+        names = [stem(path), inside, stem(inside), *([folder_of(path)] if self.is_index_file(path) else [])]
         return tuple(name for name in dict.fromkeys(names) if "/" in name and name != path)
 
     def is_builtin(self, name: str) -> bool:
@@ -148,7 +148,7 @@ class JavaScriptSurvey(Survey):
     def is_standard(self, specifier: str) -> bool:
         return specifier.startswith("node:") or specifier.partition("/")[0] in NODE_MODULES
 
-    def _module(self, path: str) -> "Module":
+    def _module(self, path: str) -> "JavaScriptModule":
         from ndx.languages.javascript.module import read_module
 
         return read_module(path, self.files.snapshot.read(path))

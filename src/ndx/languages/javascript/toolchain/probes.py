@@ -29,7 +29,7 @@ class _NodeTrace(LoadTrace, frozen=True):
     ran: Scripts = []  # noqa: RUF012 (msgspec copies it)
 
 
-class Probes:
+class JavaScriptProbes:
     def __init__(self, tools: Tools) -> None:
         self._tools = tools
         self._shell = tools.shell

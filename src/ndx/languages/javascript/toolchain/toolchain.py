@@ -13,7 +13,7 @@ from ndx.languages.javascript.toolchain.compiler import Compiler
 from ndx.languages.javascript.toolchain.coverage import coverage
 from ndx.languages.javascript.toolchain.detection import Detection
 from ndx.languages.javascript.toolchain.formatters import Formatters
-from ndx.languages.javascript.toolchain.probes import Probes
+from ndx.languages.javascript.toolchain.probes import JavaScriptProbes
 from ndx.languages.javascript.toolchain.reports import printed, reported, summarized
 from ndx.languages.javascript.toolchain.tools import Tools
 from ndx.languages.observation import Coverage, LoadTrace, Places, Watch
@@ -29,7 +29,7 @@ class JavaScriptToolchain:
         self._shell = shell
         self._tools = Tools(shell)
         self._compiler = Compiler(self._tools)
-        self._probes = Probes(self._tools)
+        self._probes = JavaScriptProbes(self._tools)
 
     def owns(self, path: str) -> bool:
         return path.endswith((*CODE, *COMPONENTS))

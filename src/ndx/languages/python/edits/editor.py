@@ -10,7 +10,7 @@ from ndx.languages.python.edits import deletion
 from ndx.languages.python.edits import imports as import_edits
 from ndx.languages.python.edits.file import File
 from ndx.languages.python.edits.merge import merge
-from ndx.languages.python.edits.move_definitions import Move
+from ndx.languages.python.edits.move_definitions import PythonMove
 from ndx.languages.python.edits.move_file import move_file
 from ndx.languages.python.edits.stars import spell_out
 from ndx.languages.python.layout import join
@@ -53,7 +53,7 @@ class PythonEditor:
         if destination not in code.snapshot:
             code = code.after(Patch({destination: b""}))  # so that imports of it resolve
         source, target = File(code, path), File(code, destination, like=path)
-        Move(source, names, target).perform(offered)
+        PythonMove(source, names, target).perform(offered)
         moved = {Symbol(path, name): Symbol(destination, name) for name in names}
         return Patch(_saved(source, target), moved_symbols=moved)
 
@@ -95,6 +95,6 @@ class PythonEditor:
         lists = (
             path for path in manifests if path in code.snapshot and _LISTS_MODULES.search(code.snapshot.text(path))
         )
-        if not (survey.loads_first(beside) or survey.is_face(beside)) and (manifest := next(lists, "")):
+        if not (survey.loads_first(beside) or survey.is_index_file(beside)) and (manifest := next(lists, "")):
             raise CannotEditError(f"`{manifest}` lists the modules that ship, and would leave a new one out")
         return join(folder_of(beside), name + "_" * keyword.iskeyword(name) + ".py")

@@ -9,11 +9,11 @@ from ndx.languages.codebase import Codebase
 from ndx.languages.editor import CannotEditError
 from ndx.languages.python.edits import import_lists, spans
 from ndx.languages.python.edits.import_block import ImportRun, leading_runs, start_block
-from ndx.languages.python.edits.import_lists import Wanted
-from ndx.languages.python.edits.style import Style
+from ndx.languages.python.edits.import_lists import WantedImport
+from ndx.languages.python.edits.style import PythonStyle
 from ndx.languages.python.encoding import decode
-from ndx.languages.python.imports import Site
-from ndx.languages.python.module import Module, module_of
+from ndx.languages.python.imports import PythonImportSite
+from ndx.languages.python.module import PythonModule, module_of
 from ndx.languages.python.syntax import IMPORT_STATEMENTS, ancestors, field, first_error, parts, text_of
 from ndx.languages.python.uses import Use
 from ndx.languages.splicing import Change, Span, splice
@@ -31,11 +31,11 @@ class File:
         self.text, self._form = decode(code.snapshot.read(like))
         if self.is_new:
             self.text, self._form = b"", self._form._replace(final_newline=True)
-        self.style = Style(code, path, like)
-        self._module: Module | None = None
+        self.style = PythonStyle(code, path, like)
+        self._module: PythonModule | None = None
 
     @property
-    def module(self) -> Module:
+    def module(self) -> PythonModule:
         # Nodes of two parses never compare equal, and the shared cache may forget this one in the middle of an edit.
         if self._module is None or self._module.text != self.text:
             self._module = module_of(self.text)
@@ -49,15 +49,15 @@ class File:
         except UnicodeError:
             raise CannotEditError(f"the encoding of `{self.path}` cannot hold the new text") from None
 
-    def site(self, binding: Import) -> Site:
+    def site(self, binding: Import) -> PythonImportSite:
         if site := self.module.site(binding):
             return site
         raise CannotEditError(f"line {binding.line} of `{self.path}` loads a module by a call")
 
-    def tracker(self, binding: Import) -> Callable[[], Site]:
+    def tracker(self, binding: Import) -> Callable[[], PythonImportSite]:
         """Finds an import again after edits have shifted its line."""
 
-        def identity(site: Site) -> tuple[object, ...]:
+        def identity(site: PythonImportSite) -> tuple[object, ...]:
             owners = (text_of(field(up, "name")) for up in ancestors(site.statement) if field(up, "name"))
             return import_lists.as_written(site), site.binding.kind, *owners
 
@@ -67,16 +67,16 @@ class File:
     def change(self, changes: Iterable[Change]) -> None:
         self.text = splice(self.text, changes)
 
-    def remove_import(self, site: Site) -> None:
+    def remove_import(self, site: PythonImportSite) -> None:
         self.text = import_lists.without(self.module, site)
 
-    def has(self, wanted: Wanted, type_only: bool = False) -> bool:
+    def has(self, wanted: WantedImport, type_only: bool = False) -> bool:
         sites = self.module.scopes.module.imports.get(wanted.local.partition(".")[0], [])
         usable = (site.binding for site in sites if site.binding.kind == "eager" or type_only)
         asked = (self.style.identity(wanted.specifier), wanted.name, wanted.local)
         return any((self.style.identity(each.specifier), each.name, each.local) == asked for each in usable)
 
-    def add_import(self, wanted: Wanted, before: int | None = None, instead_of: Node | None = None) -> None:
+    def add_import(self, wanted: WantedImport, before: int | None = None, instead_of: Node | None = None) -> None:
         """At the top of the file, above position `before`."""
         if self.has(wanted):
             return
@@ -89,7 +89,7 @@ class File:
         run = runs[0 if self.style.section(wanted.specifier) < 2 else -1]
         self.text = ImportRun(self.module, run, self.style).with_import(wanted, instead_of)
 
-    def add_import_beside(self, wanted: Wanted, site: Site) -> None:
+    def add_import_beside(self, wanted: WantedImport, site: PythonImportSite) -> None:
         """In the same scope and branch as an existing import."""
         siblings = parts(site.statement.parent)
         first = last = siblings.index(site.statement)
@@ -100,7 +100,7 @@ class File:
         run = ImportRun(self.module, siblings[first : last + 1], self.style)
         self.text = run.with_import(wanted, site.statement)
 
-    def add_type_import(self, wanted: Wanted) -> None:
+    def add_type_import(self, wanted: WantedImport) -> None:
         if self.has(wanted, type_only=True):
             return
         guards = [node for node in self.module.statements if self.module.imports.guards.is_type_guard(node)]
@@ -123,12 +123,12 @@ class File:
             if binding.specifier == "typing" and not binding.name:
                 return f"{binding.local}.TYPE_CHECKING"
         if self.style.typing_alias and not self.module.is_taken(self.style.typing_alias):
-            self.add_import(Wanted("typing", "", self.style.typing_alias.removesuffix("typing")))
+            self.add_import(WantedImport("typing", "", self.style.typing_alias.removesuffix("typing")))
             return f"{self.style.typing_alias}.TYPE_CHECKING"
-        self.add_import(Wanted("typing", "TYPE_CHECKING"))
+        self.add_import(WantedImport("typing", "TYPE_CHECKING"))
         return "TYPE_CHECKING"
 
-    def _make_room(self, wanted: Wanted) -> None:
+    def _make_room(self, wanted: WantedImport) -> None:
         """A type-only import of the same thing gives way; any other meaning of the name is an obstacle."""
         head = wanted.local.partition(".")[0]
         sites = self.module.scopes.module.imports.get(head, [])

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from ndx.languages.python.edits import spans
 from ndx.languages.python.edits.file import File
-from ndx.languages.python.module import Module
+from ndx.languages.python.module import PythonModule
 from ndx.languages.python.syntax import is_docstring, text_of
 
 
-def future_imports(module: Module) -> list[str]:
+def future_imports(module: PythonModule) -> list[str]:
     statements = (node for node in module.statements if node.type == "future_import_statement")
     return [text_of(name) for node in statements for name in node.children_by_field_name("name")]
 

@@ -7,8 +7,8 @@ from tree_sitter import Node
 
 from ndx.languages.editor import CannotEditError
 from ndx.languages.python.edits import spans
-from ndx.languages.python.imports import Site
-from ndx.languages.python.module import Module
+from ndx.languages.python.imports import PythonImportSite
+from ndx.languages.python.module import PythonModule
 from ndx.languages.python.syntax import field, line_of, text_of
 from ndx.languages.splicing import line_end, line_start, splice
 
@@ -17,7 +17,7 @@ _KEPT_ON_PURPOSE = re.compile(rb"(?i)#.*(?:side.effect|regist|re-?export|backwar
 
 
 @dataclass(frozen=True)
-class Wanted:
+class WantedImport:
     """`import specifier as alias`, or with a name, `from specifier import name as alias`."""
 
     specifier: str
@@ -41,26 +41,26 @@ class Wanted:
         return indent + f"{statement}{self.comment}\n".encode()
 
 
-def as_written(site: Site) -> Wanted:
+def as_written(site: PythonImportSite) -> WantedImport:
     binding = site.binding
-    return Wanted(binding.specifier, binding.name, binding.local if site.node.type == "aliased_import" else "")
+    return WantedImport(binding.specifier, binding.name, binding.local if site.node.type == "aliased_import" else "")
 
 
-def comment_on(module: Module, site: Site) -> str:
+def comment_on(module: PythonModule, site: PythonImportSite) -> str:
     """The comment at the end of the name's line, with the space before it."""
     rest = module.text[site.node.end_byte : line_end(module.text, site.node.end_byte)]
     found = re.search(rb"[ \t]*#[^\r\n]*", rest)
     return found[0].decode() if found else ""
 
 
-def is_kept_on_purpose(module: Module, site: Site) -> bool:
+def is_kept_on_purpose(module: PythonModule, site: PythonImportSite) -> bool:
     text = module.text
     first = line_start(text, site.statement.start_byte)
     lines = text[spans.comments_above(text, first) : line_end(text, first)] + comment_on(module, site).encode()
     return site.binding.reexported or bool(_NOQA.search(lines) or _KEPT_ON_PURPOSE.search(lines))
 
 
-def without(module: Module, site: Site) -> bytes:
+def without(module: PythonModule, site: PythonImportSite) -> bytes:
     """The module's text without one imported name."""
     text, names = module.text, site.statement.children_by_field_name("name")
     if len(names) <= 1:
@@ -90,7 +90,7 @@ def without_item(text: bytes, items: list[Node], item: Node) -> bytes:
     return splice(text, [(*span, b"")])
 
 
-def _without_statement(module: Module, statement: Node) -> bytes:
+def _without_statement(module: PythonModule, statement: Node) -> bytes:
     text = module.text
     if spans.is_alone(statement):
         guard = statement.parent.parent if statement.parent else None
@@ -115,7 +115,7 @@ def name_order(name: str) -> tuple[int, str]:
     return 0 if name == "*" or (name.isupper() and len(name) > 1) else 1 if name[:1].isupper() else 2, name.lower()
 
 
-def with_name(module: Module, statement: Node, wanted: Wanted, width: int) -> bytes:
+def with_name(module: PythonModule, statement: Node, wanted: WantedImport, width: int) -> bytes:
     """The module's text with one more name in a `from` statement, in the list's order and layout."""
     text, names = module.text, statement.children_by_field_name("name")
     items = [text_of(name) for name in names]

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from ndx.languages.editor import CannotEditError
 from ndx.languages.python.edits.file import File
-from ndx.languages.python.edits.import_lists import Wanted, as_written, comment_on, is_kept_on_purpose
-from ndx.languages.python.imports import Site
+from ndx.languages.python.edits.import_lists import WantedImport, as_written, comment_on, is_kept_on_purpose
+from ndx.languages.python.imports import PythonImportSite
 from ndx.languages.python.module import is_spelled_by
 from ndx.languages.python.syntax import ancestors, field, text_of
 from ndx.languages.python.uses import Use
@@ -71,12 +71,12 @@ def hoist(file: File, imports: Collection[Import]) -> None:
         file.add_import(wanted)
 
 
-def _check_room_at_top(file: File, wanted: Wanted, type_only: bool) -> None:
+def _check_room_at_top(file: File, wanted: WantedImport, type_only: bool) -> None:
     if not file.has(wanted, type_only) and file.module.is_taken(wanted.local.partition(".")[0]):
         raise CannotEditError(f"`{file.path}` already has something called `{wanted.local}`")
 
 
-def _own_comment(file: File, site: Site) -> str:
+def _own_comment(file: File, site: PythonImportSite) -> str:
     """A comment travels with a name if it is about that name, or tells a linter about the whole line."""
     comment = comment_on(file.module, site)
     names = site.statement.children_by_field_name("name")
@@ -91,13 +91,13 @@ def replace_import(file: File, binding: Import, symbol: Symbol) -> None:
     swap(file, find(), replace(wanted, alias=binding.local) if binding.reexported else wanted)
 
 
-def _import_of(file: File, symbol: Symbol, local: str, like: Import) -> Wanted:
+def _import_of(file: File, symbol: Symbol, local: str, like: Import) -> WantedImport:
     if outside := file.code.borrowed(symbol):
-        return Wanted(outside.specifier, outside.name, local * (local != (outside.name or outside.specifier)))
+        return WantedImport(outside.specifier, outside.name, local * (local != (outside.name or outside.specifier)))
     return file.style.import_of(symbol, local, like.specifier.startswith("."))
 
 
-def swap(file: File, site: Site, wanted: Wanted) -> None:
+def swap(file: File, site: PythonImportSite, wanted: WantedImport) -> None:
     find = file.tracker(site.binding)
     if wanted != as_written(site):
         file.add_import_beside(replace(wanted, comment=_own_comment(file, site)), site)
@@ -131,7 +131,7 @@ def _stem(path: str) -> str:
     return path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
 
 
-def member_uses(file: File, site: Site, member: str) -> list[Use]:
+def member_uses(file: File, site: PythonImportSite, member: str) -> list[Use]:
     depth = site.binding.local.count(".") + 1
     uses = [use for use in file.module.uses_of(site) if is_spelled_by(site, use) and use.chain[depth:][:1] == (member,)]
     if any(use.written and len(use.chain) == depth + 1 for use in uses):
@@ -139,7 +139,7 @@ def member_uses(file: File, site: Site, member: str) -> list[Use]:
     return uses
 
 
-def rename_members(file: File, site: Site, uses: list[Use], spelling: str) -> None:
+def rename_members(file: File, site: PythonImportSite, uses: list[Use], spelling: str) -> None:
     """`module.member` becomes `spelling`."""
     depth = site.binding.local.count(".") + 1
     file.change((use.start, use.ends[depth], spelling.encode()) for use in uses)
@@ -149,7 +149,7 @@ def is_shadowed(file: File, name: str, uses: list[Use]) -> bool:
     return any(use.context.scope.owner(name) is not file.module.scopes.module for use in uses)
 
 
-def _is_available(file: File, site: Site, wanted: Wanted, uses: list[Use]) -> bool:
+def _is_available(file: File, site: PythonImportSite, wanted: WantedImport, uses: list[Use]) -> bool:
     if is_shadowed(file, wanted.local, uses):
         return False
     return file.has(wanted) or not file.module.is_taken(wanted.local)

@@ -8,18 +8,18 @@ from ndx.languages.editor import CannotEditError, IsOffered
 from ndx.languages.python.edits import spans
 from ndx.languages.python.edits.file import File
 from ndx.languages.python.edits.header import future_imports, header_for
-from ndx.languages.python.edits.import_lists import Wanted, as_written
+from ndx.languages.python.edits.import_lists import WantedImport, as_written
 from ndx.languages.python.edits.imports import is_shadowed, member_uses, rename_members
 from ndx.languages.python.edits.removal import imports_used_by, is_inside, leave_behind, statements_of
 from ndx.languages.python.guards import is_main
-from ndx.languages.python.imports import Site
+from ndx.languages.python.imports import PythonImportSite
 from ndx.languages.python.syntax import FUNCTION_AND_CLASS, field, text_of, undecorated
 from ndx.languages.python.uses import Use
 from ndx.model.patch import Symbol
 from ndx.model.paths import folder_of, stem
 
 
-class Move:
+class PythonMove:
     def __init__(self, source: File, names: Collection[str], destination: File) -> None:
         self._source, self._destination, self._code = source, destination, source.code
         self._module = source.module
@@ -78,11 +78,11 @@ class Move:
         path = self._source.path
         return self._code.survey(path).is_builtin(name) and self._code.origin(Symbol(path, name)) is None
 
-    def _needs(self) -> tuple[list[Wanted], list[Wanted]]:
+    def _needs(self) -> tuple[list[WantedImport], list[WantedImport]]:
         """The imports that the moved code needs at run time, and for types alone."""
         path, outline = self._source.path, self._code.outline(self._source.path)
-        runtime: list[Wanted] = []
-        type_only: list[Wanted] = []
+        runtime: list[WantedImport] = []
+        type_only: list[WantedImport] = []
         loggers = statements_of(self._source, self._loggers)
         for site in imports_used_by(self._source, [*loggers, *self._statements]):
             if reason := outline.pinned_imports.get(site.binding):
@@ -101,7 +101,7 @@ class Move:
                 (type_only if erasable else runtime).append(self._destination.style.import_of(origin, name))
         return runtime, type_only
 
-    def _rebased(self, site: Site) -> Wanted | None:
+    def _rebased(self, site: PythonImportSite) -> WantedImport | None:
         """The same import as the destination would write it; None if the thing is defined there."""
         binding, destination = site.binding, self._destination
         edge = self._code.edge(self._source.path, binding)
@@ -132,7 +132,7 @@ class Move:
         if clash := next((name for name in self._names if name in top.bound or name in top.imports), None):
             raise CannotEditError(f"`{file.path}` already has something called `{clash}`")
 
-    def _unqualify(self, site: Site, name: str, uses: list[Use]) -> None:
+    def _unqualify(self, site: PythonImportSite, name: str, uses: list[Use]) -> None:
         if is_shadowed(self._destination, name, uses):
             raise CannotEditError(f"`{self._destination.path}` already has something called `{name}`")
         rename_members(self._destination, site, uses, name)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from ndx.languages.codebase import Codebase
 from ndx.languages.editor import CannotEditError
 from ndx.languages.interface import Edge
-from ndx.languages.python import known
+from ndx.languages.python import builtin_names
 from ndx.languages.python.edits.file import File
 from ndx.languages.python.edits.header import header_for
-from ndx.languages.python.edits.import_lists import Wanted, as_written
+from ndx.languages.python.edits.import_lists import WantedImport, as_written
 from ndx.languages.python.edits.imports import replace_import, swap
 from ndx.languages.python.layout import join, location_of
 from ndx.languages.python.module import is_spelled_by
@@ -42,7 +42,7 @@ def move_file(code: Codebase, path: str, destination: str) -> Patch:
 
 
 def _check_room(code: Codebase, survey: PythonSurvey, path: str, destination: str) -> None:
-    if survey.is_face(path) or survey.layout.file(location_of(destination)):
+    if survey.is_index_file(path) or survey.layout.file(location_of(destination)):
         raise CannotEditError(f"`{destination}` cannot take its place")
     # Loading a submodule replaces its package's attribute of that name.
     package = join(folder_of(destination), "__init__.py")
@@ -54,7 +54,8 @@ def _check_own_name(code: Codebase, path: str) -> None:
     text = code.snapshot.text(path)
     harmless = {"__doc__", "__name__"} if text.count("__name__") == text.count("getLogger(__name__)") else {"__doc__"}
     if own := next(
-        (use.name for use in code.references(path) if not use.via and use.name in known.OWN_MODULE - harmless), ""
+        (use.name for use in code.references(path) if not use.via and use.name in builtin_names.OWN_MODULE - harmless),
+        "",
     ):
         raise CannotEditError(f"`{path}` uses `{own}`, which would change")
 
@@ -80,7 +81,7 @@ def _rebased(code: Codebase, old: str, new: str) -> bytes:
         if edge is None:
             raise CannotEditError(f"`{old}` imports `{binding.specifier}`, which cannot be resolved")
         wanted = style.import_of(Symbol(edge.target, edge.name), binding.local or EVERYTHING, relative=True)
-        swap(file, find(), Wanted(wanted.specifier, wanted.name, as_written(find()).alias or wanted.alias))
+        swap(file, find(), WantedImport(wanted.specifier, wanted.name, as_written(find()).alias or wanted.alias))
     return file.saved()
 
 
@@ -90,7 +91,7 @@ def _retargeted(code: Codebase, importer: str, path: str, destination: str) -> b
     for edge, find in [(edge, file.tracker(edge.via)) for edge in edges]:
         binding = find().binding
         if binding.name == EVERYTHING:
-            swap(file, find(), Wanted(file.style.specifier(destination, binding.specifier[0] == "."), EVERYTHING))
+            swap(file, find(), WantedImport(file.style.specifier(destination, binding.specifier[0] == "."), EVERYTHING))
         elif binding.name:
             replace_import(file, binding, Symbol(destination, edge.name))
         else:
@@ -99,7 +100,7 @@ def _retargeted(code: Codebase, importer: str, path: str, destination: str) -> b
                 raise CannotEditError(f"`{importer}` already has something called `{head}`")
             uses = [] if alias else [use for use in file.module.uses_of(find()) if is_spelled_by(find(), use)]
             file.change((use.start, use.ends[binding.local.count(".")], name.encode()) for use in uses)
-            swap(file, find(), Wanted(name, "", alias))
+            swap(file, find(), WantedImport(name, "", alias))
     return file.saved()
 
 
@@ -153,7 +154,7 @@ def _forwarding_module(code: Codebase, path: str, destination: str, name: str) -
     summary = f"Moved to ``{name}``. This path keeps working."
     header = header_for(file, path, summary)
     file.text = header if summary.encode() in header else header + f'"""{summary}"""\n'.encode()
-    file.add_import(Wanted("sys"))
+    file.add_import(WantedImport("sys"))
     for public in names:
         file.add_import(file.style.import_of(Symbol(destination, public), public))
     file.text += b"\n__all__ = [\n" + "".join(f'    "{public}",\n' for public in names).encode() + b"]\n"

@@ -9,8 +9,8 @@ from ndx.languages.editor import CannotEditError, IsOffered
 from ndx.languages.python.edits import spans
 from ndx.languages.python.edits.file import File
 from ndx.languages.python.edits.import_lists import is_kept_on_purpose
-from ndx.languages.python.imports import Site
-from ndx.languages.python.module import Module
+from ndx.languages.python.imports import PythonImportSite
+from ndx.languages.python.module import PythonModule
 from ndx.languages.python.submodules import users_of_submodule
 from ndx.languages.python.syntax import IMPORT_STATEMENTS
 from ndx.languages.python.top_level import bound_by
@@ -33,7 +33,7 @@ def is_inside(position: int, statements: Collection[Node]) -> bool:
     return any(node.start_byte <= position < node.end_byte for node in statements)
 
 
-def imports_used_by(file: File, statements: Collection[Node]) -> list[Site]:
+def imports_used_by(file: File, statements: Collection[Node]) -> list[PythonImportSite]:
     """Those at the top level, in the file's order."""
     module = file.module
     top = (site for site in module.imports.sites if module.scope_of(site) is module.scopes.module)
@@ -41,7 +41,9 @@ def imports_used_by(file: File, statements: Collection[Node]) -> list[Site]:
     return [site for site in outside if any(is_inside(use.start, statements) for use in module.uses_of(site))]
 
 
-def orphaned_imports(file: File, statements: Collection[Node], offered: IsOffered) -> list[Callable[[], Site]]:
+def orphaned_imports(
+    file: File, statements: Collection[Node], offered: IsOffered
+) -> list[Callable[[], PythonImportSite]]:
     """Those that only these statements use."""
     module = file.module
     # By name, since earlier edits may have shifted the lines.
@@ -57,7 +59,9 @@ def orphaned_imports(file: File, statements: Collection[Node], offered: IsOffere
     ]
 
 
-def remove_orphans(file: File, before: Module, gone: Collection[Node], orphans: list[Callable[[], Site]]) -> None:
+def remove_orphans(
+    file: File, before: PythonModule, gone: Collection[Node], orphans: list[Callable[[], PythonImportSite]]
+) -> None:
     """After statements have been cut out of the module `before`."""
     for find in orphans:
         file.remove_import(find())

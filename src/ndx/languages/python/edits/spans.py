@@ -7,7 +7,7 @@ from collections.abc import Container, Iterable
 from tree_sitter import Node
 
 from ndx.languages.editor import CannotEditError
-from ndx.languages.python.module import Module
+from ndx.languages.python.module import PythonModule
 from ndx.languages.python.syntax import (
     FUNCTION_AND_CLASS,
     IMPORT_STATEMENTS,
@@ -48,7 +48,7 @@ def comments_above(text: bytes, start: int) -> int:
     return start if top == 0 and NOTICE.search(text, 0, start) else top
 
 
-def block_of(module: Module, statement: Node, going: Container[Node | None] = ()) -> Span:
+def block_of(module: PythonModule, statement: Node, going: Container[Node | None] = ()) -> Span:
     """A statement with its comments, and the docstring that may follow a variable."""
     text = module.text
     start, end = lines_of(text, statement)
@@ -83,7 +83,7 @@ def gap_before(statement: Node | None) -> bytes:
     return b"\n\n" if undecorated(statement).type in FUNCTION_AND_CLASS else b"\n"
 
 
-def respace_after_imports(module: Module) -> bytes:
+def respace_after_imports(module: PythonModule) -> bytes:
     """After the statement that followed the imports has changed."""
     for last, following in zip(module.statements, module.statements[1:], strict=False):
         start = line_end(module.text, last.end_byte - 1)

@@ -3,7 +3,7 @@
 from ndx.languages.codebase import Codebase
 from ndx.languages.editor import CannotEditError, IsOffered
 from ndx.languages.python.edits.file import File
-from ndx.languages.python.edits.import_lists import Wanted
+from ndx.languages.python.edits.import_lists import WantedImport
 from ndx.model.facts import EVERYTHING, Import
 from ndx.model.patch import Symbol
 
@@ -12,12 +12,14 @@ def spell_out(file: File, star: Import, offered: IsOffered) -> None:
     """`from m import *` becomes the names that the file uses from `m`."""
     code, path, site = file.code, file.path, file.site(star)
     edge = code.edge(path, star)
-    is_passed_on = code.survey(path).is_face(path) or any(each.name == EVERYTHING for each in code.importers(path))
+    is_passed_on = code.survey(path).is_index_file(path) or any(
+        each.name == EVERYTHING for each in code.importers(path)
+    )
     others = [each for each in code.facts[path].imports if each.name == EVERYTHING and each != star]
     if edge is None or others or is_passed_on or site.branches:
         raise CannotEditError(f"it is not plain what `{path}` has from the star import on line {star.line}")
     facts, top = code.facts[edge.target], file.module.scopes.module
-    if code.survey(edge.target).is_face(edge.target) or any(each.name == EVERYTHING for each in facts.imports):
+    if code.survey(edge.target).is_index_file(edge.target) or any(each.name == EVERYTHING for each in facts.imports):
         raise CannotEditError(f"it is not plain what a star import of `{edge.target}` gives")
     bound = {each.name for each in facts.definitions}
     bound |= {each.local.partition(".")[0] for each in facts.imports if each.kind == "eager"}
@@ -31,7 +33,7 @@ def spell_out(file: File, star: Import, offered: IsOffered) -> None:
         raise CannotEditError(f"the star import on line {star.line} of `{path}` does more than bring in names")
     find = file.tracker(star)
     for name in sorted(given & unbound):
-        file.add_import_beside(Wanted(star.specifier, name), find())
+        file.add_import_beside(WantedImport(star.specifier, name), find())
     file.remove_import(find())
 
 

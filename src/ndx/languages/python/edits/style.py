@@ -9,7 +9,7 @@ from functools import cached_property
 
 from ndx.languages.codebase import Codebase
 from ndx.languages.editor import CannotEditError
-from ndx.languages.python.edits.import_lists import Wanted
+from ndx.languages.python.edits.import_lists import WantedImport
 from ndx.languages.python.edits.linters import excuse, linters_named
 from ndx.languages.python.layout import join, location_of, upwards
 from ndx.languages.python.survey import PythonSurvey
@@ -21,7 +21,7 @@ _CONFIGS = ("pyproject.toml", "ruff.toml", ".ruff.toml", "setup.cfg", ".flake8",
 _WIDTH = re.compile(r"(?m)^(?:max[-_])?line[-_]length\s*=\s*(\d+)")
 
 
-class Style:
+class PythonStyle:
     def __init__(self, code: Codebase, path: str, like: str) -> None:
         """`like` is an existing file: `path` itself, or the one that a new file takes after."""
         self._code, self._path, self._like = code, path, like
@@ -41,7 +41,7 @@ class Style:
         """Equal for the relative and the absolute spelling of one module."""
         return next(iter(self._survey.resolver.locate(self._path, specifier)), specifier)
 
-    def import_of(self, symbol: Symbol, local: str, relative: bool | None = None) -> Wanted:
+    def import_of(self, symbol: Symbol, local: str, relative: bool | None = None) -> WantedImport:
         """The import that binds `local` to a definition or a module."""
         specifier, name = self.specifier(symbol.path, relative), symbol.name
         if not name:
@@ -51,19 +51,19 @@ class Style:
             package, _, name = stem.rpartition(".")
             specifier = specifier[: -len(stem)] + package
         if not specifier:
-            return Wanted(name, "", "" if local == name else local)
-        return Wanted(specifier, name, "" if local == name else local)
+            return WantedImport(name, "", "" if local == name else local)
+        return WantedImport(specifier, name, "" if local == name else local)
 
-    def passing_on(self, wanted: Wanted, is_used: bool) -> Wanted:
+    def passing_on(self, wanted: WantedImport, is_used: bool) -> WantedImport:
         """As `x as x`, which tells linters and type checkers that other files take the name from here."""
         wanted = replace(wanted, alias=wanted.local)
-        in_face = self._survey.is_face(self._path)
-        return replace(wanted, comment=excuse(self._linters, self._settings, wanted, is_used, in_face))
+        in_init = self._survey.is_index_file(self._path)
+        return replace(wanted, comment=excuse(self._linters, self._settings, wanted, is_used, in_init))
 
     def specifier(self, target: str, relative: bool | None = None) -> str:
         layout = self._survey.layout
         name, own = layout.name(target), layout.name(self._path)
-        in_package = "." in own or self._survey.is_face(self._path)
+        in_package = "." in own or self._survey.is_index_file(self._path)
         shares_top = in_package and name.partition(".")[0] == own.partition(".")[0]
         if shares_top and (self._prefers_relative if relative is None else relative):
             steps = posixpath.relpath(location_of(target) or ".", folder_of(self._path) or ".").split("/")

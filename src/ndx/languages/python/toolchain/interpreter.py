@@ -22,22 +22,26 @@ for name in sys.argv[1:]:
 """
 
 
-class Module(NamedTuple):
+class ImportableModule(NamedTuple):
     root: str  # the folder that has to be on `sys.path`
     name: str
 
 
-def module_of(code: Codebase, path: str) -> Module:
+def module_of(code: Codebase, path: str) -> ImportableModule:
     """A file that has no dotted name is taken for a script, which runs from its own folder."""
     parts = PurePosixPath(path).with_suffix("").parts
     parts = parts[:-1] if parts[-1] == "__init__" else parts
     for name in code.survey(path).spellings(path):
         words = tuple(name.split("."))
         if words == parts[-len(words) :]:
-            return Module("/".join(parts[: -len(words)]) or ".", name)
+            return ImportableModule("/".join(parts[: -len(words)]) or ".", name)
         if words == (code.snapshot.name, *parts):
-            return Module("..", name)
-    return Module("/".join(parts[:-1]) or ".", parts[-1]) if parts else Module("..", code.snapshot.name)
+            return ImportableModule("..", name)
+    return (
+        ImportableModule("/".join(parts[:-1]) or ".", parts[-1])
+        if parts
+        else ImportableModule("..", code.snapshot.name)
+    )
 
 
 class Interpreter:

@@ -10,7 +10,7 @@ from pathlib import Path
 from ndx.languages.codebase import Codebase
 from ndx.languages.observation import LOAD_SECONDS, LoadTrace, Places, records
 from ndx.languages.python.toolchain.coverage import WATCHER, Call, executed
-from ndx.languages.python.toolchain.interpreter import Interpreter, Module, module_of
+from ndx.languages.python.toolchain.interpreter import ImportableModule, Interpreter, module_of
 from ndx.languages.python.toolchain.settings import settings_of
 from ndx.model.shell import Command, Shell
 
@@ -28,14 +28,14 @@ _STEADY = {"PYTHONHASHSEED": "0", "PYTHONWARNINGS": "ignore", "PYTHONUNBUFFERED"
 
 _DJANGO_SETTINGS = re.compile(r"""DJANGO_SETTINGS_MODULE["']?\s*[,=]\s*["']?([\w.]+)""")
 
-_Start = tuple[Module, str]  # with its path, if only its imports are replayed
+_Start = tuple[ImportableModule, str]  # with its path, if only its imports are replayed
 
 
 class _PythonTrace(LoadTrace, frozen=True):
     ran: tuple[Call, ...] = ()
 
 
-class Probes:
+class PythonProbes:
     def __init__(self, shell: Shell, python: Interpreter) -> None:
         self._shell = shell
         self._python = python
@@ -103,9 +103,9 @@ class Probes:
         )
 
 
-def _top(module: Module) -> _Start:
-    return Module(module.root, module.name.partition(".")[0]), ""
+def _top(module: ImportableModule) -> _Start:
+    return ImportableModule(module.root, module.name.partition(".")[0]), ""
 
 
-def _is_importable(path: str, module: Module) -> bool:
+def _is_importable(path: str, module: ImportableModule) -> bool:
     return not path.endswith("__main__.py") and module.name.replace(".", "_").isidentifier()

@@ -12,7 +12,7 @@ from ndx.languages.python.toolchain.coverage import coverage, watching
 from ndx.languages.python.toolchain.detection import detect_checks
 from ndx.languages.python.toolchain.formatters import formatters
 from ndx.languages.python.toolchain.interpreter import Interpreter
-from ndx.languages.python.toolchain.probes import Probes
+from ndx.languages.python.toolchain.probes import PythonProbes
 from ndx.languages.python.toolchain.reports import narrowed, recording, results
 from ndx.languages.toolchain import TestResult
 from ndx.model.shell import Command, Ran, Shell
@@ -25,7 +25,7 @@ class PythonToolchain:
         self._pytest_options = shell.env.get("PYTEST_ADDOPTS", "")
         self._search_path = shell.env.get("PYTHONPATH", "")
         self._python = Interpreter(shell)
-        self._probes = Probes(shell, self._python)
+        self._probes = PythonProbes(shell, self._python)
 
     def owns(self, path: str) -> bool:
         return path.endswith((".py", ".pyi"))

@@ -12,10 +12,10 @@ function boxElement(box) {
   const classes = ["box", box.kind];
   const isCycle = diagram.level.kind === "cycle";
   if (isCycle && diagram.level.arrows.some((arrow) => arrow.kind === "cut" && arrow.source === box)) classes.push("cutting");
-  if (box.tangles.size && !isCycle) classes.push("tangled");
+  if (box.cyclic.size && !isCycle) classes.push("cyclic");
   if (box.files.every((file) => file.role !== "source" && file.role !== "script")) classes.push("aside");
-  const tangled = box.tangles.size + box.acknowledgedTangles.size;
-  const inCycles = tangled > 0 && html("span", {}, ` \u00b7 ${figure(tangled)} in cycles`);
+  const cyclic = box.cyclic.size + box.acknowledgedCyclic.size;
+  const inCycles = cyclic > 0 && html("span", {}, ` \u00b7 ${figure(cyclic)} in cycles`);
   const element = html(
     "a",
     { class: classes.join(" "), href: addressOf(box) },
@@ -24,7 +24,7 @@ function boxElement(box) {
     open.length > 0 &&
       html("span", { class: `badge ${open[0].severity}`, title: counted(open.length, "finding") }, figure(open.length)),
   );
-  element.style.setProperty("--tangled", `${(100 * box.tangles.size) / box.files.length}%`);
+  element.style.setProperty("--cyclic-share", `${(100 * box.cyclic.size) / box.files.length}%`);
   element.onmouseenter = element.onfocus = () => spotlight(box);
   element.onmouseleave = element.onblur = () => spotlight();
   diagram.elements.set(box, element);

@@ -24,7 +24,7 @@ function neighbours(title, box, side, end) {
 
 function levelFigures(box) {
   const files = figure(box.files.length);
-  const inCycles = { "in cycles": figure(box.tangles.size + box.acknowledgedTangles.size) };
+  const inCycles = { "in cycles": figure(box.cyclic.size + box.acknowledgedCyclic.size) };
   if (box.kind === "zone") {
     return { files, ...inCycles, cohesion: box.cohesion.toFixed(2), coupling: box.coupling.toFixed(2) };
   }
@@ -37,7 +37,7 @@ function levelPanel(box) {
   const hint = "Each layer builds on those below. Point at a box to see all its imports, and click to open it.";
   const isTop = home.trail.includes(box);
   const where = isTop ? hint : box.kind === "zone" && box.folder && `${box.folder}/`;
-  const accepted = box.acknowledgedTangles.size;
+  const accepted = box.acknowledgedCyclic.size;
   return [
     heading(box.name),
     where && remark(where),

@@ -34,7 +34,7 @@ function linkBoxes() {
   project.trail = [project];
   for (const box of boxes) {
     Object.assign(box, { files: [], findings: [], importers: [], definitions: [] });
-    Object.assign(box, { tangles: new Set(), acknowledgedTangles: new Set() });
+    Object.assign(box, { cyclic: new Set(), acknowledgedCyclic: new Set() });
     box.children = (box.children ?? []).map((number) => boxes[number]);
     for (const child of box.children) Object.assign(child, { parent: box, trail: [...box.trail, child] });
     if (box.kind === "file") for (const holder of box.trail) holder.files.push(box);
@@ -59,7 +59,7 @@ function linkCycle(finding) {
   const named = new Map(children.map((file, position) => [file, labels[position]]));
   finding.level = { kind: "cycle", children, layers, apart, arrows, labels: named };
   finding.cut = finding.cut.map(([from, line, to, names]) => ({ source: boxes[from], target: boxes[to], line, names }));
-  const tally = finding.open ? "tangles" : "acknowledgedTangles";
+  const tally = finding.open ? "cyclic" : "acknowledgedCyclic";
   for (const file of children) for (const box of file.trail) box[tally].add(file);
 }
 

@@ -8,7 +8,7 @@ import msgspec
 
 from ndx.adapters.git.checkout.commits import OWN_IDENTITY
 from ndx.adapters.git.checkout.repository import Repository
-from ndx.model.agents import Defeat
+from ndx.model.agents import FailedAttempt
 from ndx.model.progress import Progress
 
 REF = "refs/ndx/agent"
@@ -16,7 +16,7 @@ FILE = "failed-tasks.json"
 MOST_KEPT = 500
 
 
-class GitDefeats:
+class GitFailedAttempts:
     """One record serves every project of a repository. In a dry run it is read, and added to in memory alone."""
 
     def __init__(self, directory: Path, dry_run: bool, progress: Progress) -> None:
@@ -24,14 +24,14 @@ class GitDefeats:
         self._dry_run = dry_run
         self._progress = progress
 
-    def read(self) -> Mapping[str, Defeat]:
+    def read(self) -> Mapping[str, FailedAttempt]:
         return self._projects.get(self._project, {})
 
-    def record(self, key: str, defeat: Defeat) -> None:
+    def record(self, key: str, failed: FailedAttempt) -> None:
         older = [(other, each) for other, each in self.read().items() if other != key]
         # The ref is pushed, and a reason can quote the output of a check; its first line says enough.
-        summary = defeat.reason.partition("\n")[0][:300].encode(errors="replace").decode()
-        self._projects[self._project] = dict([*older, (key, Defeat(defeat.fingerprint, summary))][-MOST_KEPT:])
+        summary = failed.reason.partition("\n")[0][:300].encode(errors="replace").decode()
+        self._projects[self._project] = dict([*older, (key, FailedAttempt(failed.fingerprint, summary))][-MOST_KEPT:])
         if not self._dry_run and not self._write():
             self._progress(f"Could not write {REF}, so the next run will try this task again")
 
@@ -40,10 +40,10 @@ class GitDefeats:
         return self._repository.run("rev-parse", "--show-prefix").encode(errors="replace").decode() or "."
 
     @cached_property
-    def _projects(self) -> dict[str, dict[str, Defeat]]:
+    def _projects(self) -> dict[str, dict[str, FailedAttempt]]:
         stored = self._repository.attempt("cat-file", "blob", f"{REF}:{FILE}").stdout
         try:
-            return msgspec.json.decode(stored, type=dict[str, dict[str, Defeat]])
+            return msgspec.json.decode(stored, type=dict[str, dict[str, FailedAttempt]])
         except (msgspec.DecodeError, UnicodeDecodeError):
             return {}  # missing or damaged, which costs one more try and nothing else
 

@@ -6,21 +6,21 @@ from pathlib import Path
 import msgspec
 
 from ndx.adapters.git.mirror import Mirror
-from ndx.adapters.state.defeats import FILE, MOST_KEPT, REF
-from ndx.model.agents import Defeat
+from ndx.adapters.state.failed_attempts import FILE, MOST_KEPT, REF
+from ndx.model.agents import FailedAttempt
 from ndx.model.hosting import BranchMovedError, FileChange
 
 _ATTEMPTS = 4
 
 
-def fetch_defeats(mirror: Mirror, checkout: Path) -> None:
+def fetch_failed_attempts(mirror: Mirror, checkout: Path) -> None:
     if mirror.tips(REF):
         mirror.origin.call(checkout, ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules"], f"+{REF}:{REF}")
 
 
-def push_defeats(mirror: Mirror, folder: str, defeats: Mapping[str, Defeat]) -> None:
+def push_failed_attempts(mirror: Mirror, folder: str, failed_attempts: Mapping[str, FailedAttempt]) -> None:
     """The jobs of a matrix share the record, so each replaces its own folder's part of the latest one."""
-    own = {"." if folder == "." else f"{folder}/": dict(list(defeats.items())[-MOST_KEPT:])}
+    own = {"." if folder == "." else f"{folder}/": dict(list(failed_attempts.items())[-MOST_KEPT:])}
     for attempts_left in reversed(range(_ATTEMPTS)):
         tip = mirror.fetch_ref(REF)
         body = msgspec.json.format(msgspec.json.encode(_projects(mirror, tip) | own)) + b"\n"
@@ -33,8 +33,8 @@ def push_defeats(mirror: Mirror, folder: str, defeats: Mapping[str, Defeat]) -> 
                 raise
 
 
-def _projects(mirror: Mirror, tip: str) -> dict[str, dict[str, Defeat]]:
+def _projects(mirror: Mirror, tip: str) -> dict[str, dict[str, FailedAttempt]]:
     try:
-        return msgspec.json.decode(mirror.file(tip, FILE), type=dict[str, dict[str, Defeat]]) if tip else {}
+        return msgspec.json.decode(mirror.file(tip, FILE), type=dict[str, dict[str, FailedAttempt]]) if tip else {}
     except (msgspec.DecodeError, UnicodeError):
         return {}

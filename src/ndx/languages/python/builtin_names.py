@@ -18,5 +18,4 @@ BUILTINS = frozenset(dir(builtins)) | _under(
 )
 
 # Names whose value depends on the module that the code stands in.
-OWN_NAME = "__name__"  # starts a specifier that is relative to the importing module, package or not
 OWN_MODULE = frozenset(_under("", "__file__ __name__ __package__ __path__ __spec__ __doc__ globals eval exec"))

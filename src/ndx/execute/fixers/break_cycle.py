@@ -11,13 +11,13 @@ from ndx.analyze.scanner import scan
 from ndx.execute.fixers.draft import Draft
 from ndx.execute.fixers.interface import Assignment
 from ndx.execute.fixers.planner.definitions import DefinitionGraph
-from ndx.execute.fixers.planner.eviction import Tangle, evictions
+from ndx.execute.fixers.planner.eviction import Component, evictions
 from ndx.execute.fixers.planner.gain import with_gain
 from ndx.execute.fixers.planner.hoisting import hoisted
 from ndx.execute.fixers.planner.realizing import Realizer
-from ndx.execute.fixers.planner.search import Result, Search, purpose
+from ndx.execute.fixers.planner.search import PlanSearch, Result, purpose
 from ndx.execute.fixers.planner.simulation import DIRECT, MOVE, Simulator
-from ndx.execute.fixers.planner.verdict import why_tangled
+from ndx.execute.fixers.planner.verdict import why_it_stays
 from ndx.languages.editor import CannotEditError
 from ndx.model.facts import EVERYTHING
 from ndx.model.findings import Finding
@@ -25,11 +25,11 @@ from ndx.model.patch import Patch, Refusal
 from ndx.safety.bindings import is_offered
 
 _MOST_PLANS = 8
-_SMALL_TANGLE = 10  # files; a larger one is not planned anew for each of its star imports
+_SMALL_CYCLE = 10  # files; a larger one is not planned anew for each of its star imports
 _MOST_PATCHES = 5  # each may cost a run of the project's tests
 
 
-class Untangle:
+class BreakCycle:
     name = "cycle-planner"
 
     def __init__(self, techniques: Collection[str]) -> None:
@@ -60,11 +60,12 @@ class Untangle:
         seconds, offered = float(code.config.limits.planning_seconds), 0
         for attempt in range(_MOST_PLANS):
             started = time.monotonic()
-            results = Search(simulator, graph, started + seconds).best()
+            results = PlanSearch(simulator, graph, started + seconds).best()
             seconds -= time.monotonic() - started
             evicting = self._evictions(assignment, simulator, graph, results) if not attempt else ()
             planned = (
-                realizer.patches(each.plan, purpose(each.freed, graph), variants, not each.tangles) for each in results
+                realizer.patches(each.plan, purpose(each.freed, graph), variants, not each.components)
+                for each in results
             )
             for patch in chain(evicting, *planned):
                 yield (proposal := with_gain(code, patch, files))
@@ -74,14 +75,14 @@ class Untangle:
             if not results:
                 break
             realizer.give_up(results[-1].plan)
-        yield why_tangled(simulator.graph, Search(simulator, graph, time.monotonic() + seconds), finding)
+        yield why_it_stays(simulator.graph, PlanSearch(simulator, graph, time.monotonic() + seconds), finding)
 
     def _without_stars(self, assignment: Assignment, finding: Finding) -> Iterator[Patch]:
         """The planner cannot cut a star import, but it can cut the names that the star stands for."""
         code = assignment.scan.code
         edges = (edge for path in finding.files for edge in code.imports(path) if edge.target in finding.files)
         stars = [edge for edge in edges if edge.name == EVERYTHING and edge.runs]
-        for edge in stars if len(finding.files) <= _SMALL_TANGLE else ():
+        for edge in stars if len(finding.files) <= _SMALL_CYCLE else ():
             with suppress(CannotEditError):
                 draft = Draft(code)
                 draft.add(draft.editor(edge.source).spell_out(code, edge.source, edge.via, partial(is_offered, code)))
@@ -90,7 +91,7 @@ class Untangle:
                 yield from (draft.patch.then(each) for each in proposals if isinstance(each, Patch))
 
     def _evictions(
-        self, assignment: Assignment, simulator: Simulator, graph: Tangle, results: list[Result]
+        self, assignment: Assignment, simulator: Simulator, graph: Component, results: list[Result]
     ) -> Iterator[Patch]:
         """Tried first where they free more files than the best plan does."""
         if MOVE in self._techniques:

@@ -182,7 +182,7 @@ def test_an_import_stays_if_its_target_registers_something():
     fix(files).expect_refusal("changes `CODECS` on load")
 
 
-def test_an_import_stays_if_dotted_access_elsewhere_leans_on_it():
+def test_an_import_stays_if_dotted_access_elsewhere_relies_on_it():
     files = {
         "main.py": "import zoo.pen\nif __name__ == '__main__':\n    zoo.keeper.Keeper()\n",
         "zoo/pen.py": "import zoo.keeper\ndef feed(keeper): ...\n",

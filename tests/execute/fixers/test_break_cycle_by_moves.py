@@ -293,9 +293,9 @@ def test_a_constant_that_users_are_told_to_set_stays_with_its_readers():
 
 
 def test_imports_close_up_where_a_definition_stood_between_them():
-    face = "import os\n\n\nclass LostError(Exception):\n    pass\n\n\nfrom post.route import route\n\nSEP = os.sep\n"
+    init = "import os\n\n\nclass LostError(Exception):\n    pass\n\n\nfrom post.route import route\n\nSEP = os.sep\n"
     route = "from post import LostError\n\n\ndef route():\n    raise LostError\n"
-    outcome = fix({**LIBRARY, "post/__init__.py": face, "post/route.py": route})
+    outcome = fix({**LIBRARY, "post/__init__.py": init, "post/route.py": route})
     imports = "import os\n\nfrom post._errors import LostError as LostError\nfrom post.route import route\n"
     assert outcome.changed["post/__init__.py"] == imports + "\nSEP = os.sep\n"
 
