@@ -4,13 +4,22 @@ OPENAPI_VERSION := 24.0.0
 SARIF_VERSION := 1.0.0-beta.0
 AXE_VERSION := 4.10.3
 
-.PHONY: bench bench-unused corpus rules schema test test-faults test-installs test-agents test-map test-dashboard test-action lint demo lock
+.PHONY: bench bench-unused bytecode corpus quick rules schema test test-faults test-installs test-agents test-map test-dashboard test-action lint demo lock
 
-test: lint tests/node/node_modules build/github-openapi.json build/sarif-schema.json build/tools/bin/actionlint build/tools/bin/chromium
+test: lint bytecode tests/node/node_modules build/github-openapi.json build/sarif-schema.json build/tools/bin/actionlint build/tools/bin/chromium
 	$(BIN)/pytest -q -n auto
 
+# The tests that work in memory.
+quick: bytecode
+	$(BIN)/pytest -q -n auto tests/acknowledge tests/analyze/rules tests/index tests/recommend tests/safety/test_purity.py \
+		tests/safety/test_load_order.py tests/execute/fixers/test_break_cycle_by_moves.py tests/test_own_source.py
+
+# The tests start ndx hundreds of times, and some machines forbid Python to cache what it compiles.
+bytecode: .venv/installed
+	$(BIN)/python -m compileall -q src tests/support
+
 # Kills and interrupts a run in some 200 ways, also with a person at work in the checkout. Takes some minutes.
-test-faults: .venv/installed
+test-faults: bytecode
 	FAULT_KILLS=100 $(BIN)/pytest -q -n auto tests/scenarios/test_interruptions.py tests/scenarios/test_working_meanwhile.py
 
 # Installs sample projects with pip, uv, npm, pnpm and Yarn, and shows that checks load the patched copy. Needs the network.
