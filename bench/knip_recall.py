@@ -14,11 +14,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-from subjects import CHECKOUT, HOME
+from subjects import CHECKOUT, HOME, KNIP
 
 NDX = os.environ.get("NDX") or CHECKOUT / ".venv" / "bin" / "ndx"
 FOLDER = HOME / "knip"
-TOOLS = ["knip@5", "typescript@5.9.3", "@types/node@20"]
 APPLICATIONS = {
     "@wordpress/env": "11.16.0",
     "pm2": "7.0.4",
@@ -80,7 +79,7 @@ def is_found(report: Report, ours: set[Report]) -> bool:
 
 def main(names: list[str], is_listed: bool) -> None:
     if not (FOLDER / "tools").exists():
-        subprocess.run([*_INSTALL, "--prefix", FOLDER / "tools", *TOOLS], check=True)
+        subprocess.run([*_INSTALL, "--prefix", FOLDER / "tools", *KNIP], check=True)
     print("| Application | Files | Exports | Dependencies | Only ndx |\n" + "|---" * 5 + "|")
     for name in names:
         root = install(name)

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+ROUNDS = 5
 ENV = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
 
@@ -18,6 +19,7 @@ class Job:
     folder: Path
     cache: Path
     prepare: Callable[[], None] = lambda: None
+    status: int = 0  # of a run that worked
 
     def start(self) -> subprocess.Popen[bytes]:
         env = ENV | {"XDG_CACHE_HOME": str(self.cache)}
@@ -26,21 +28,29 @@ class Job:
 
 @dataclass(frozen=True)
 class Cost:
-    seconds: float
-    megabytes: float
+    runs: Sequence[float]  # seconds
+    megabytes: float = 0
+
+    @property
+    def seconds(self) -> float:
+        return statistics.median(self.runs)
+
+    def times(self, other: "Cost") -> float:
+        """The median of the rounds' ratios."""
+        return statistics.median(ours / theirs for ours, theirs in zip(self.runs, other.runs, strict=True))
 
 
-def measure(jobs: Sequence[Job], rounds: int) -> list[Cost]:
+def measure(jobs: Sequence[Job]) -> list[Cost]:
     """The jobs take turns, so that a busy moment hits them all. Memory has a run of its own, which also warms up."""
     memory = [_peak_megabytes(job) for job in jobs]
-    times = zip(*([_seconds(job) for job in jobs] for _ in range(rounds)), strict=True)
-    return [Cost(statistics.median(each), peak) for each, peak in zip(times, memory, strict=True)]
+    times = zip(*([_seconds(job) for job in jobs] for _ in range(ROUNDS)), strict=True)
+    return [Cost(each, peak) for each, peak in zip(times, memory, strict=True)]
 
 
 def _seconds(job: Job) -> float:
     job.prepare()
     start = time.perf_counter()
-    _finish(job.start())
+    _finish(job, job.start())
     return time.perf_counter() - start
 
 
@@ -51,7 +61,7 @@ def _peak_megabytes(job: Job) -> float:
     while process.poll() is None:
         peak = max(peak, sum(_kilobytes(process.pid)))
         time.sleep(0.01)
-    _finish(process)
+    _finish(job, process)
     return peak / 1024
 
 
@@ -64,6 +74,6 @@ def _kilobytes(pid: int) -> Iterator[int]:
                 yield from _kilobytes(int(child))
 
 
-def _finish(process: subprocess.Popen[bytes]) -> None:
-    if process.wait():
+def _finish(job: Job, process: subprocess.Popen[bytes]) -> None:
+    if process.wait() != job.status:
         raise SystemExit(f"{process.args} exited with status {process.returncode}")

@@ -1,4 +1,4 @@
-"""Runs `ndx analyze`, with every rule on, beside grimp and madge, and prints the ratios and the peak memory.
+"""Runs `ndx analyze`, with every rule on, beside grimp, vulture, madge and knip. Prints ratios and peak memory.
 
 Usage: python3 bench/speed.py [django] [homeassistant] [webpack] [edges] [planning]
 
@@ -17,7 +17,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from measure import ENV, Cost, Job, measure
+from measure import ENV, ROUNDS, Cost, Job, measure
 from subjects import BIN, HOME, NODE_MODULES, install_tools, python_project, webpack
 
 ANALYZE = [BIN / "ndx", "analyze", "--format", "json"]
@@ -46,7 +46,7 @@ def show(cost: Cost) -> str:
 
 
 def ratio(work: str, ours: Cost, name: str, theirs: Cost, most: float) -> Row:
-    factor = ours.seconds / theirs.seconds
+    factor = ours.times(theirs)
     return work, show(ours), f"{name}: {show(theirs)}", f"{factor:.2f} times (at most {most})", factor <= most
 
 
@@ -61,28 +61,34 @@ def django_costs() -> list[Cost]:
     changed = Job(ANALYZE, folder, HOME / "warm-cache", edit)
     try:
         changed.start().wait()
-        return measure([grimp(folder, "django"), cold(folder), changed], rounds=7)
+        vulture = Job([BIN / "vulture", "django"], folder, HOME, status=3)
+        return measure([grimp(folder, "django"), cold(folder), changed, vulture])
     finally:
         (folder / EDITED).write_bytes(original)
 
 
 def django_rows() -> Iterator[Row]:
-    folder, (peer, first, again) = python_project("django"), django_costs()
-    yield ratio("Django, cold", first, "grimp", peer, 8)
-    yield ratio("Django, one file changed", again, "grimp", peer, 2.5)
-    yield ratio("Django, a new scan inside the loop", Cost(inside("rescan", folder, EDITED), 0), "cold", first, 0.1)
+    folder, (peer, first, again, vulture) = python_project("django"), django_costs()
+    yield ratio("Django, cold", first, "grimp", peer, 6)
+    yield ratio("Django, cold", first, "vulture", vulture, 1)
+    yield ratio("Django, one file changed", again, "grimp", peer, 2)
+    rescan = Cost([inside("rescan", folder, EDITED)] * ROUNDS)
+    yield ratio("Django, a new scan inside the loop", rescan, "cold", first, 0.1)
 
 
 def homeassistant_rows() -> Iterator[Row]:
-    (ours,) = measure([cold(python_project("homeassistant"))], rounds=3)
+    (ours,) = measure([cold(python_project("homeassistant"))])
     yield ratio("Home Assistant, cold", ours, "Django, cold", django_costs()[1], 14)
     yield "Home Assistant, memory", show(ours), "", "under 1024 MB", ours.megabytes < 1024
 
 
 def webpack_rows() -> Iterator[Row]:
     folder = webpack()
-    ours, peer = measure([cold(folder), Job([NODE_MODULES / ".bin" / "madge", "--json", "lib"], folder, HOME)], 3)
-    yield ratio("webpack, cold", ours, "madge", peer, 0.5)
+    madge = Job([NODE_MODULES / ".bin" / "madge", "--json", "lib"], folder, HOME)
+    knip = Job([NODE_MODULES / ".bin" / "knip", "--no-exit-code", "--no-progress"], folder, HOME)
+    ours, peer, unused = measure([cold(folder), madge, knip])
+    yield ratio("webpack, cold", ours, "madge", peer, 0.4)
+    yield ratio("webpack, cold", ours, "knip", unused, 1)
     yield "webpack, memory", show(ours), f"madge: {show(peer)}", "less", ours.megabytes < peer.megabytes
 
 
@@ -116,7 +122,7 @@ def main(names: list[str]) -> None:
     if not set(names) <= PARTS.keys():
         sys.exit(__doc__)
     install_tools()
-    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}; median wall times\n")
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}; medians of five runs\n")
     print("| Work | ndx | Against | Target | Met |\n|---|---|---|---|---|")
     for name in names or PARTS:
         for *cells, is_met in PARTS[name]():

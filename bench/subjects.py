@@ -11,8 +11,10 @@ HOME = Path(os.environ.get("NDX_BENCH_HOME") or Path.home() / ".cache" / "ndx-be
 BIN = HOME / "venv" / "bin"
 NODE_MODULES = HOME / "node" / "node_modules"
 
-PYTHON_PEERS = ["grimp"]
-NODE_PACKAGES = ["madge@8", "webpack@5.114.2"]
+VULTURE = "vulture==2.16"
+KNIP = ["knip@5", "typescript@5.9.3", "@types/node@20"]
+PYTHON_PEERS = ["grimp", VULTURE]
+NODE_PACKAGES = ["madge@8", "webpack@5.114.2", *KNIP]
 PYTHON_PROJECTS = {"django": "5.2.20", "homeassistant": "2026.12.2", "sympy": "1.14.0"}
 
 
@@ -43,9 +45,9 @@ def python_project(name: str) -> Path:
 
 
 def webpack() -> Path:
-    """Its `lib/` and its `package.json`. Installs madge as well."""
+    """Its `lib/` and its `package.json`. Installs madge and knip as well."""
     folder = HOME / "webpack"
-    if not (folder / "package.json").exists():
+    if not ((folder / "package.json").exists() and (NODE_MODULES / "knip").exists()):
         _run("npm", "install", "--silent", "--ignore-scripts", "--prefix", NODE_MODULES.parent, *NODE_PACKAGES)
         shutil.copytree(NODE_MODULES / "webpack" / "lib", folder / "lib", dirs_exist_ok=True)
         shutil.copy(NODE_MODULES / "webpack" / "package.json", folder)

@@ -21,11 +21,10 @@ from pathlib import Path
 from urllib.parse import urljoin
 from urllib.request import urlopen
 
-from subjects import CHECKOUT, HOME
+from subjects import CHECKOUT, HOME, VULTURE
 
 NDX = os.environ.get("NDX") or CHECKOUT / ".venv" / "bin" / "ndx"
 FOLDER = HOME / "hindsight"
-VULTURE = "vulture==2.16"
 RELEASES = {
     "beets": ("2.6.2", "2.14.1"),
     "black": ("26.3.0", "26.12.0"),

@@ -201,8 +201,8 @@ def test_the_schema_refuses_what_the_reader_refuses(text):
 
 
 def test_the_manual_names_every_key_and_its_examples_are_valid():
-    manual = MANUAL.read_text()
-    assert [key for key, _ in properties(config_schema()) if f"`{key}`" not in manual] == []
+    manual, agents = MANUAL.read_text(), MANUAL.with_name("agents.md").read_text()
+    assert [key for key, _ in properties(config_schema()) if f"`{key}`" not in manual + agents] == []
     examples = re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)
     assert examples
     for example in examples:
