@@ -3,11 +3,15 @@ BIN := .venv/bin
 OPENAPI_VERSION := 24.0.0
 SARIF_VERSION := 1.0.0-beta.0
 AXE_VERSION := 4.10.3
+TEST_TOOLS := build/tools/bin/chromium build/tools/bin/actionlint tests/node/node_modules build/github-openapi.json build/sarif-schema.json
+# One more than there are cores, since many tests wait for a server or a child process.
+WORKERS := $(shell expr `getconf _NPROCESSORS_ONLN` + 1)
 
 .PHONY: bench bench-unused bytecode corpus quick rules schema test test-faults test-installs test-agents test-map test-dashboard test-action lint demo lock
 
-test: lint bytecode tests/node/node_modules build/github-openapi.json build/sarif-schema.json build/tools/bin/actionlint build/tools/bin/chromium
-	$(BIN)/pytest -q -n auto
+test:
+	$(MAKE) --jobs=4 --no-print-directory lint bytecode $(TEST_TOOLS)
+	$(BIN)/pytest -q -n $(WORKERS) --dist worksteal
 
 # The tests that work in memory.
 quick: bytecode
