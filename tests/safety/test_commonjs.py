@@ -26,3 +26,11 @@ def test_an_export_that_is_read_through_this_stays(tmp_path):
     shop = "exports.stop = () => 7;\nconst self = {};\nexports.run = () => typeof self[['st', 'op'].join('')];\n"
     assert_kept(tmp_path / "hazard", PACKAGE | main | {"shop.js": shop.replace("{}", "this")}, NODE)
     assert_fixed(tmp_path / "twin", PACKAGE | main | {"shop.js": shop}, NODE)
+
+
+def test_a_deletion_does_not_make_a_directive_of_a_string(tmp_path):
+    main = PACKAGE | {"main.js": 'console.log(require("./tally").run());\n'}
+    unused, strict = "function old() {}\n", '"use strict";\n'
+    rest = "exports.run = () => { count = 1; return count; };\n"
+    assert_kept(tmp_path / "hazard", main | {"tally.js": unused + strict + rest}, NODE)
+    assert_fixed(tmp_path / "twin", main | {"tally.js": unused + rest}, NODE)

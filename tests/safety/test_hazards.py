@@ -161,8 +161,11 @@ HAZARDS = {
     "is named in an old pickle": {
         "core": "def run(): ...\n",
         "old": "class Cart: ...\n",
-        "main": f"<<import pickle|>>\n{MAIN}",
+        "main": f"import os<<, pickle|>>\n{MAIN}",
         "probe": "<<callable(main.pickle.loads(b'capp.old\\nCart\\n.'))|main.result()>>",
+    },
+    "is listed among its module's annotations": {
+        "core": "RETRIES: int = 3\ndef run(): return <<list(__annotations__)|[]>>\n",
     },
     # A definition that would move
     "reads a class's attribute after it is set": moving(

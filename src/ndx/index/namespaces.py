@@ -17,7 +17,7 @@ Whose = Literal["", "own", "caller", "any"]
 WIDEST_FIRST: tuple[Whose, ...] = ("any", "caller", "own")
 
 ATTRIBUTES = frozenset({"f_globals", "f_locals", "__globals__"})
-_PYTHON_OWN = frozenset({"globals", "eval", "exec", "__builtins__"})
+_PYTHON_OWN = frozenset({"globals", "eval", "exec", "__builtins__", "__annotations__"})
 _PYTHON_OWN_AT_THE_TOP = frozenset({"locals", "vars", "dir"})
 _PYTHON_LIBRARY: dict[str, dict[str, Whose]] = {
     "builtins": dict.fromkeys(_PYTHON_OWN | _PYTHON_OWN_AT_THE_TOP, "own"),

@@ -78,7 +78,8 @@ class Library:
     unordered_methods: LazyPattern  # add to a collection that keeps no order
     has_implicit_globals: bool  # assigning to an undeclared name makes a global of the whole process
     mapping_methods: LazyPattern  # call their first argument
-    reflection: dict[Reflection, LazyPattern]
+    reflection: dict[Reflection, LazyPattern]  # in a file's text
+    reflecting_modules: dict[Reflection, LazyPattern]  # among its imports
 
     @cache  # noqa: B019 - there are two, and they last
     def behaviour(self, name: str) -> Behaviour | None:
@@ -157,15 +158,16 @@ PYTHON = Library(
         "module": _any_of(r"\b(__module__|getmodule|get(source)?file|__globals__|co_filename|f_globals)\b"),
         "class": _any_of(r"(\btype\([^(),]+\)|__class__)(?![.(]|\s+(is|in|not|[!=]=)\s)"),
         "caller": _any_of(
-            r"""(import|from)\s[\w, ]*\b(inspect|trace\w*|pydoc|doctest|linecache|dis|gc|\w*[pP]rofile|faulthandler)\b
-            \.(tb|f|co|gi|cr)_[a-z]+\b __(code|traceback|closure)__
+            r"""\.(tb|f|co|gi|cr)_[a-z]+\b __(code|traceback|closure)__
             \b(_getframe|set(trace|profile)|(filter|show|format)warning)"""
         ),
         "loaded modules": _any_of(r"sys\.modules\b(?!\[(__name__|[\w.]+__module__)\]) from\ssys\simport.*\bmodules\b"),
         "own source": _any_of(
             r"\b(getsource\w*|ast\.parse|run_path|linecache|tokenize)\b open\(__file__ __file__\)\.read"
         ),
-        "log format": _any_of(r"%\((module|filename|pathname)\) \A(?=[\s\S]*style\W+\{)[\s\S]*\{(module|\w+name)"),
+        "log format": _any_of(
+            r"%\((module|filename|pathname)\) \A(?=[\s\S]*style\W+\{)[\s\S]*\{(module|filename|pathname)"
+        ),
         "name": _any_of(r"""[."']__(name|qualname|doc|code|defaults)__\b(?!\s*=[^=]) \binspect\b"""),
         "annotations": _any_of(r"""[."'_]annotations?(__)?\b(?!\s*=[^=]) _type_hints\b \bfields\( singledispatch
             \b(signature|getfullargspec|pydoc)\b[.(]"""),
@@ -174,7 +176,10 @@ PYTHON = Library(
             r"\A(?![\s\S]*disable_existing_loggers\W+False)[\s\S]*(dict|file)Config loggerDict LoggerClass"
         ),
         "logging": _any_of(r"\b(\w+Config|LOGGING|add(Handler|Filter)|setLevel)\b"),
-        "storage": _any_of(r"(import|from)\s+(\w*[pP]ickle|shelve|dill|joblib|torch|diskcache|celery|rq|ZODB|yaml)\b"),
+    },
+    reflecting_modules={
+        "caller": _any_of(r"inspect trace\w* pydoc doctest linecache dis gc \w*[pP]rofile faulthandler"),
+        "storage": _any_of(r"\w*[pP]ickle shelve dill joblib torch diskcache celery rq ZODB yaml"),
     },
 )
 
@@ -235,4 +240,5 @@ JAVASCRIPT = Library(
         "caller": _any_of(r"\.stack\b \{\s*stack\b StackTrace"),
         "source": _any_of(r"\b(eval|Function|Worker|Blob|evaluate\w*|execute\w*|runIn\w+)\s*\( <script"),
     },
+    reflecting_modules={},
 )

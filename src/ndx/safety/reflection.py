@@ -24,8 +24,14 @@ def reflector(code: Codebase, path: str, reflection: Reflection) -> str:
 
 @lru_cache(maxsize=64)
 def reflectors(code: Codebase, library: Library, reflection: Reflection) -> tuple[str, ...]:
-    own = (path for path in code.paths if library_of(path) is library) if reflection in library.reflection else ()
-    found = (path for path in own if reflects(code.snapshot.read(path), library, reflection))
+    def is_reflecting(path: str) -> bool:
+        if modules := library.reflecting_modules.get(reflection):
+            names = {part for each in code.facts[path].imports for part in (*each.specifier.split("."), each.name)}
+            if any(map(modules.fullmatch, names)):
+                return True
+        return reflection in library.reflection and reflects(code.snapshot.read(path), library, reflection)
+
+    found = (path for path in code.paths if library_of(path) is library and is_reflecting(path))
     return tuple(path for path in found if code.role(path) != "test")
 
 

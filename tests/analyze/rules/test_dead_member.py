@@ -24,6 +24,7 @@ DISPATCH = "\n    def __call__(self, name): return getattr(self, {})()"
     [
         ("refund", METHOD, {}, ""),
         ("refund", f"@property\n    {METHOD}", {}, ""),
+        ("refund", f"@property\n    {METHOD}\n    @refund.setter\n    {METHOD}", {}, "it is data"),
         ("LIMIT", "LIMIT = 3", {}, ""),
         ("_round", "def _round(self): pass", {"head": "import web"}, ""),
         ("colour", "colour = 'red'", {}, "it is data"),
@@ -68,6 +69,9 @@ def test_a_method_that_only_dead_ones_call_is_dead_with_what_it_uses():
         ("export class A { used() {} #spare() {} }", "new A().used()", ""),
         ("export class A { used(k) { this[k](); } private spare() {} }", "new A().used()", "by a computed name"),
         ("export class A { used() {} spare() {} }", "window.a = new A().used()", "outside the project"),
+        ("export class A { used() {} get spare() {} }", "console.log(new A().used())", ""),
+        ("export class A { get spare() {} }", "new Intl.NumberFormat('en', new A())", "outside the project"),
+        ("export class A { get spare() {} }", "(3).toLocaleString('en', new A())", "outside the project"),
         ("export enum A { used, spare }", "go(A.used as A)", "it is data"),
         ('import { Hook } from "host"; export class A implements Hook { spare() {} }', "new A()", LIVE),
         ("export enum A { used, spare }", "Object.keys(A)", LIVE),

@@ -22,6 +22,10 @@ _UNINQUISITIVE = words(
     "fractions functools hashlib heapq io itertools json logging math os pathlib random re shutil statistics string "
     "sys tempfile textwrap time typing uuid warnings assert crypto fs path process url"
 )
+_TAKE_NO_OPTIONS = words(
+    "Array Boolean Date Error JSON Map Math Number Promise Record Set String console exports module process require "
+    "undefined"
+)
 
 
 class MemberDoubts:
@@ -33,7 +37,8 @@ class MemberDoubts:
         path, name, family = owner.path, member.name, self._index.classes.family(owner)
         if mark_of(self._code, path, member.line, member.end_line):
             yield "a comment says that something may still use it"
-        if member.kind in ("field", "enum member"):
+        setters = (each for each in self._index.members(owner) if f"{name}.setter" in each.decorators)
+        if member.kind in ("field", "enum member") or any(setters):
             yield "it is data, which may be stored, sent or read by name"
         if dispatcher := next(filter(None, map(self._heard.computed.get, family)), ""):
             yield f"`{dispatcher}` reads the members of its class by a computed name"
@@ -87,7 +92,17 @@ class MemberDoubts:
         is_named_in_use = not member.private and member.kind != "object member"
         is_python = self._code.facts[owner.path].exports is None
         is_formatted = member.kind != "method" and not self._heard.attributes.isdisjoint(("format", "format_map"))
-        return is_named_in_use and (is_formatted or bool(self._heard.computed_on_any) or self._way_out(is_python))
+        is_option = member.kind == "property" and not is_python and self._passes_options(owner.path)
+        is_in_reach = is_formatted or is_option or bool(self._heard.computed_on_any)
+        return is_named_in_use and (is_in_reach or self._way_out(is_python))
+
+    def _passes_options(self, path: str) -> bool:
+        """JavaScript's own library reads its options from any object, and a getter serves as well as a field."""
+        code, heard = self._code, self._heard
+        builtins = filter(code.survey(path).is_builtin, heard.words - _TAKE_NO_OPTIONS)
+        imports = ((each, binding) for each in code.paths for binding in code.facts[each].imports)
+        outside = (each for each, binding in imports if code.role(each) != "test" and not code.edge(each, binding))
+        return any(builtins) or any(outside) or any("locale" in each.lower() for each in heard.attributes)
 
     def _offers(self, path: str) -> bool:
         facts = self._code.facts[path]

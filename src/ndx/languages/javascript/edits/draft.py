@@ -3,7 +3,7 @@
 import codecs
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 from tree_sitter import Node
 
@@ -15,6 +15,7 @@ from ndx.languages.javascript.endings import TYPESCRIPT, ending
 from ndx.languages.javascript.module import JavaScriptModule, read_module
 from ndx.languages.javascript.outline import module_of
 from ndx.languages.javascript.sites import JavaScriptImportSite
+from ndx.languages.javascript.syntax import is_directive, text
 from ndx.languages.splicing import Change, splice
 from ndx.model.facts import Import
 from ndx.model.paths import folder_of
@@ -40,6 +41,7 @@ class FileDraft:
         self._is_open_ended = bool(original) and not original.endswith(b"\n") and not self.is_new
         self.source = b"" if self.is_new else original.removeprefix(self._mark) + self.newline * self._is_open_ended
         self._was_es_module = self.module.is_es_module
+        self._prologue = _prologue(self.module)
         self._history: list[list[Change]] = []
 
     @property
@@ -98,10 +100,17 @@ class FileDraft:
     def saved(self) -> bytes:
         if self.module.error:
             raise CannotEditError(f"the edit would leave `{self.path}` with a {self.module.error}")
+        if not self.is_new and _prologue(self.module) != self._prologue:
+            raise CannotEditError(f"the edit would change the directives at the top of `{self.path}`")
         if self._was_es_module and not self.module.is_es_module and self.path.endswith(TYPESCRIPT):
             # Without an import or an export, TypeScript takes its names for global ones.
             self.insert(len(self.source), "\n" * bool(self.source) + f"export {{}}{self.style.semicolon}\n")
         return self._mark + (self.source.removesuffix(self.newline) if self._is_open_ended else self.source)
+
+
+def _prologue(module: JavaScriptModule) -> list[str]:
+    """A string such as "use strict" takes effect only where nothing stands before it."""
+    return [text(node) for node in takewhile(is_directive, module.statements)]
 
 
 def _identity(binding: Import) -> tuple[str, str, str, bool]:
