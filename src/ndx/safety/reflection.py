@@ -26,7 +26,7 @@ def reflector(code: Codebase, path: str, reflection: Reflection) -> str:
 def reflectors(code: Codebase, library: Library, reflection: Reflection) -> tuple[str, ...]:
     def is_reflecting(path: str) -> bool:
         if modules := library.reflecting_modules.get(reflection):
-            names = {part for each in code.facts[path].imports for part in (*each.specifier.split("."), each.name)}
+            names = {name for each in code.facts[path].imports for name in (each.specifier.split(".")[0], each.name)}
             if any(map(modules.fullmatch, names)):
                 return True
         return reflection in library.reflection and reflects(code.snapshot.read(path), library, reflection)

@@ -21,6 +21,11 @@ def rates(old, new):
     return {"shop/rates.py": RATES.replace(old, new)}
 
 
+def holding(code):
+    """A module that imports ours is handed around."""
+    return main("from shop import till", "show(till)") | {"shop/till.py": f"from shop import rates\n{code}\n"}
+
+
 def check(files, key, expected):
     doubt = doubts(scanned(files)).get(key)
     assert doubt == expected if not expected else expected in (doubt or "")
@@ -46,6 +51,11 @@ def check(files, key, expected):
         (main("import sys", "table = sys.modules"), "can get at any module"),
         (main("from importlib import import_module as load", "map(load, input())"), "can get at any module"),
         (main("import sys", "sys.modules['extra'] = None", "'extra' in sys.modules"), ""),
+        (main("import sys", "print(sys.modules.keys())"), ""),
+        (rates("def vat", "# A licence.\n'''Has vat, and once had duty.'''\ndef vat"), ""),
+        (rates("return 1", "# Why.\n    '''Unlike duty.'''"), ""),
+        (holding(""), "`shop/till.py` holds its module"),
+        (holding("def pay(): rates.vat()"), ""),
         (rates("return 2", "'''\n    >>> 1\n    '''"), "a comment"),
         (rates("return 1", "from . import rates as me; return vars(me)"), LIVE),
         (main("load(f'shop.{input()}')"), "fits the string `shop.*`"),

@@ -451,6 +451,20 @@ def test_the_version_stays_only_where_the_build_reads_it_as_text(version, moves)
 
 
 @pytest.mark.parametrize(
+    ("command", "moves"),
+    [("python -c 'import post; print(post.__version__)'", True), ("grep __version__ post/*.py", False)],
+)
+def test_so_it_is_with_a_release_script(command, moves):
+    files = {
+        "setup.py": "from setuptools import setup\nsetup()\n",
+        "release.sh": f"git tag $({command})\n",
+        "post/__init__.py": "from .route import route\n__version__ = '1'\n",
+        "post/route.py": "def route():\n    from . import __version__\n    return __version__\n",
+    }
+    assert ("post/_version.py" in fix(files).changed) == moves
+
+
+@pytest.mark.parametrize(
     "definition",
     [
         "from sqlalchemy.orm import DeclarativeBase\nclass Base(DeclarativeBase): ...",

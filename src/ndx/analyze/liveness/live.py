@@ -86,8 +86,14 @@ class Live:
                 for symbol, _, _ in self.index.names.attribute(path, name):
                     if symbol.name:
                         self.use(symbol)
-                    else:
+                    elif not self._imports_for_itself(path, name):
                         self.maybe_escaped.setdefault(symbol.path, f"`{path}` holds its module, and is handed around")
+
+    def _imports_for_itself(self, path: str, name: str) -> bool:
+        """A plug-in that calls `helpers.median` does not offer `helpers`, as a package or a registry may."""
+        names = (each for usage in self.code.facts[path].usage for each in usage.names.split())
+        is_read = any(each.startswith(f"{name}.") for each in names)
+        return is_read and not self.code.survey(path).is_index_file(path)
 
     def keep(self, symbol: Symbol) -> None:
         """Nothing in this file, class or function is in question."""

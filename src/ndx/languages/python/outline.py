@@ -29,6 +29,7 @@ _ONLY_COMPARE = ("isinstance", "issubclass", "super")
 _TOOL_FILE = re.compile(r"(\.(py|toml|cfg|ini|ya?ml|json|sh|build)|(^|/)[^./]+)$")
 _IMPORTS_VERSION = re.compile(rb"(\w\.|import .*)__version__")
 _UNQUOTED_VERSION = re.compile(rb"""(?<!["'^])__version__""")
+_PRINTS_VERSION = re.compile(rb"\bimport [^\n]*\bprint\([^()\n]*\.__version__")  # as `python -c` does
 _READS_VERSION = re.compile(rb"__version__|__init__\.py|dynamic\s*=[^]]*version|flit")
 
 
@@ -166,6 +167,8 @@ class _PythonOutliner:
                 text = snapshot.read(path)
                 if is_code and _IMPORTS_VERSION.search(text):
                     text = _UNQUOTED_VERSION.sub(b"", text)
+                elif path.endswith((".sh", ".yml", ".yaml")):
+                    text = _PRINTS_VERSION.sub(b"", text)
                 if _READS_VERSION.search(text):
                     return path
         return ""

@@ -38,10 +38,10 @@ FIXED_NAME = re.compile(
     rb"""(getattr|hasattr|setattr|delattr|\.object)\(\s*((?:[^,()"'#]|\([^()"'#]*\))++),\s*["'](\w+)["'](?=\s*[,)])"""
 )
 _KEY = re.compile(rb"""getattr\((?!self\b|cls\b)(?=(?:[^,()"'#]|\([^()"'#]*\))++,\s*(?:f?["']\w{3}|(\w+)\s*[,)]))""")
-# These look one fixed name up, or put a module in, or ask whether one is there.
+# These look one fixed name up, or put a module in, or ask which are there.
 _FIXED_KEY = re.compile(
     rb"""(?:sys\.modules|\.f_globals)(?=(?:\[|\.get\(|\.pop\()["'][\w.]+["'][\]),])"""
-    rb"|sys\.modules(?=\[[^\]\n]*\] = )|(?<=del )sys\.modules"
+    rb"|sys\.modules(?=\[[^\]\n]*\] = )|(?<=del )sys\.modules|sys\.modules(?=\.keys\(\))"
     rb"|(?<=[\"'] in )sys\.modules|(?<= not in )sys\.modules|(?<= in )sys\.modules(?= and | or )"
 )
 _OWN_MODULE = re.compile(rb"(?:sys\.modules\[|(?:importlib\.)?import_module\(|__import__\()__name__[\])]")
@@ -165,9 +165,11 @@ def _without_bounded_lookup(source: bytes, lookup: re.Match[bytes]) -> bytes:
 
 def _code(pieces: list[bytes], strings: Strings) -> Iterator[bytes]:
     """The pieces are code and a literal in turn."""
+    commented, is_first = b"", True  # the code since the last string, in front of comments
     for at in range(1, len(pieces), 2):
         before, literal = pieces[at - 1], pieces[at]
         if literal.startswith(b"#"):
+            commented += before
             yield before + literal[7:] if literal.startswith(b"# type:") else before
             continue
         prefix = _PREFIX.search(before, max(len(before) - 2, 0)) if before[-1:].isalpha() else None
@@ -177,7 +179,7 @@ def _code(pieces: list[bytes], strings: Strings) -> Iterator[bytes]:
         content = literal[3:-3] if is_long else literal[1:-1]
         if prefix and prefix[0].strip(b"rRbBuU"):
             yield from _INTERPOLATED.findall(content, max(content.find(b"{"), 0))
-        if is_long and _is_docstring(before, first=at == 1):
+        if is_long and _is_docstring(commented + before, is_first):
             for example in _EXAMPLE.findall(content) if b">>>" in content else ():
                 strings.add(example + b" ", b"", b"")  # it may import what it uses
                 yield example
@@ -187,6 +189,7 @@ def _code(pieces: list[bytes], strings: Strings) -> Iterator[bytes]:
             strings.add_mock(content)
         else:
             strings.add(content, before, pieces[at + 1])
+        commented, is_first = b"", False
     yield pieces[-1]
 
 

@@ -94,7 +94,8 @@ def replace_import(file: File, binding: Import, symbol: Symbol) -> None:
 def _import_of(file: File, symbol: Symbol, local: str, like: Import) -> WantedImport:
     if outside := file.code.borrowed(symbol):
         return WantedImport(outside.specifier, outside.name, local * (local != (outside.name or outside.specifier)))
-    return file.style.import_of(symbol, local, like.specifier.startswith("."))
+    # `import package` has no relative form, so it says nothing about the file's style.
+    return file.style.import_of(symbol, local, like.specifier.startswith(".") if like.name else None)
 
 
 def swap(file: File, site: PythonImportSite, wanted: WantedImport) -> None:
