@@ -39,22 +39,23 @@ Reflection = Literal[
 class LazyPattern:
     """Compiled at its first use: most runs need few of these, and all together take longer than ndx's start."""
 
-    def __init__(self, source: str) -> None:
-        self._source = source
+    def __init__(self, alternatives: list[str]) -> None:
+        self._alternatives = alternatives
 
     @cached_property
     def _compiled(self) -> re.Pattern[str]:
-        return re.compile(self._source)
+        return re.compile("|".join(self._alternatives))
 
     def fullmatch(self, name: str) -> re.Match[str] | None:
         return self._compiled.fullmatch(name)
 
-    def search(self, text: str) -> re.Match[str] | None:
-        return self._compiled.search(text)
+    def is_in(self, text: str) -> bool:
+        """One alternative at a time, which lets the search skip ahead to its first letters."""
+        return any(re.search(each, text) for each in self._alternatives)
 
 
 def _any_of(patterns: str) -> LazyPattern:
-    return LazyPattern("|".join(patterns.replace("()", r"\(\w*\)").split()))
+    return LazyPattern(patterns.replace("()", r"\(\w*\)").split())
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,7 +174,8 @@ PYTHON = Library(
             \b(signature|getfullargspec|pydoc)\b[.(]"""),
         "subclasses": _any_of(r"__subclasses__"),
         "loggers": _any_of(
-            r"\A(?![\s\S]*disable_existing_loggers\W+False)[\s\S]*(dict|file)Config loggerDict LoggerClass"
+            r"""loggerDict LoggerClass
+            (?s:\A(?=.*Config(?<=dictConfig|fileConfig))(?!.*disable_existing_loggers\W+False))"""
         ),
         "logging": _any_of(r"\b(\w+Config|LOGGING|add(Handler|Filter)|setLevel)\b"),
     },

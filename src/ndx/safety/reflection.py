@@ -37,7 +37,7 @@ def reflectors(code: Codebase, library: Library, reflection: Reflection) -> tupl
 
 @lru_cache(maxsize=1 << 16)
 def reflects(source: bytes, library: Library, reflection: Reflection) -> bool:
-    return library.reflection[reflection].search(source.decode(errors="replace")) is not None
+    return library.reflection[reflection].is_in(source.decode(errors="replace"))
 
 
 @lru_cache(maxsize=8)

@@ -15,6 +15,7 @@ _LISTS = re.compile(
 )
 _CONFIG_AS_CODE = re.compile(r"(?:^|/)(?:\.|[gG](?:runt|ulp)file\.)|\.conf(?:ig)?\.")
 _COMMENT_LINE = re.compile(rb"[ \t]*(?:#(?!!)|//(?![/ ]*[@<]))")
+_LONGEST_LEAD = 60  # bytes, for a pragma such as `@jsxImportSource`
 
 
 class Mentions:
@@ -34,12 +35,13 @@ class Mentions:
 
     def in_code(self, name: str, ignoring: tuple[str, ...] = ()) -> bool:
         """In a string or a pragma. A plain word may be anything, so it has to start the string or follow a runner."""
-        word = re.escape(name.encode())
+        word = re.compile(re.escape(name.encode()) + rb"(?![\w-])")
         start = rb"(?<![\w/@-])" if re.search("[-/]", name) else rb"""(?:["'`~!+]|(?:npx|exec|-m|@[\w-]+) )"""
-        pattern = re.compile(rb"(?:%b|node_modules/|\.bin/)%b(?![\w-])" % (start, word))
+        lead = re.compile(rb"(?:%b|node_modules/|\.bin/)\Z" % start)
         for source in (self._code.snapshot.read(path) for path in self._sources if path not in ignoring):
-            for match in pattern.finditer(source) if name.encode() in source else ():
-                if not _COMMENT_LINE.match(source, source.rfind(b"\n", 0, match.start()) + 1):
+            for at in (match.start() for match in word.finditer(source)) if name.encode() in source else ():
+                is_led = lead.search(source, max(at - _LONGEST_LEAD, 0), at)
+                if is_led and not _COMMENT_LINE.match(source, source.rfind(b"\n", 0, at) + 1):
                     return True
         return False
 

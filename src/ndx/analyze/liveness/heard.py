@@ -9,7 +9,7 @@ from ndx.model.patch import Symbol
 
 _ATTRIBUTE = re.compile(r"\.([^. ]+)")
 _FRAGMENT = re.compile(r"[\w$*.-]*[^\W_][\w$*.-]*")
-_SEPARATORS = str.maketrans("./:*-@#~", " " * 8)
+_SEPARATORS = bytes.maketrans(b"./:*-@#~", b" " * 8)
 _TELLING = 3  # fixed characters; a fragment with fewer fits too much to be taken for a use
 
 
@@ -89,7 +89,8 @@ def fits_fragment(name: str, fragment: str) -> bool:
 
 
 def _split(text: str) -> list[str]:
-    return text.translate(_SEPARATORS).split()
+    """As bytes, since one letter outside ASCII makes `str.translate` many times slower."""
+    return text.encode().translate(_SEPARATORS).decode().split()
 
 
 class _Words:

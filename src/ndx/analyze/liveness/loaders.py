@@ -22,6 +22,7 @@ class Loaders:
         self._reach, self._code = reach, reach.code
         self._open_by: dict[str, list[str]] = defaultdict(list)
         self._seen: set[str] = set()
+        self._by_specifier: dict[str, list[str]] = {}
         self.open_to: dict[str, str] = {}  # files that an import of any name could load, each with the importer
 
     def follow(self) -> None:
@@ -69,25 +70,30 @@ class Loaders:
             self._reach.escape(path)
         if not is_python and _package_of(binding.specifier) in survey.dependencies(path):
             return
-        last = binding.specifier.rpartition(".")[2] if is_python else stem(binding.specifier).lstrip("#@~")
         if is_missing or binding.specifier == "__main__":
             self._reach.heard.imported.add(binding.name)
-        # A relative one can only mean a file of that folder, such as a variant that the build picks.
-        home = posixpath.normpath(posixpath.join(folder_of(path), folder_of(binding.specifier))).removeprefix(".")
-        for other in (
-            *self._by_name.get(last, ()),
-            *self._by_name.get(binding.name if is_missing and not is_python else "", ()),
-        ):
-            if is_python and not f"/{other}".endswith(
-                tuple(f"/{binding.specifier.replace('.', '/')}{end}" for end in (".py", "/__init__.py"))
-            ):
-                continue
-            is_near = not binding.specifier.startswith(".") or (not is_python and is_under(other, home))
-            if is_near and code.language(other) is code.language(path) and other != path:
+        others = self._modules_named(binding.specifier) if is_python else self._files_named(path, binding, is_missing)
+        for other in others:
+            if code.language(other) is code.language(path) and other != path:
                 doubt = f"`{path}` imports `{binding.specifier}`, which could mean its file"
                 self._reach.maybe_escaped.setdefault(other, doubt)
                 if not is_python:
                     self._reach.offer(other)
+
+    def _modules_named(self, specifier: str) -> list[str]:
+        """Python's, from any folder that could be on the path."""
+        if specifier not in self._by_specifier:
+            endings = tuple(f"/{specifier.replace('.', '/')}{end}" for end in (".py", "/__init__.py"))
+            namesakes = () if specifier.startswith(".") else self._by_name.get(specifier.rpartition(".")[2], ())
+            self._by_specifier[specifier] = [other for other in namesakes if f"/{other}".endswith(endings)]
+        return self._by_specifier[specifier]
+
+    def _files_named(self, path: str, binding: Import, is_missing: bool) -> list[str]:
+        """A relative specifier can only mean a file of that folder, such as a variant that the build picks."""
+        home = posixpath.normpath(posixpath.join(folder_of(path), folder_of(binding.specifier))).removeprefix(".")
+        names = (stem(binding.specifier).lstrip("#@~"), binding.name if is_missing else "")
+        namesakes = (other for name in names for other in self._by_name.get(name, ()))
+        return [other for other in namesakes if not binding.specifier.startswith(".") or is_under(other, home)]
 
     def _is_of_itself(self, path: str, binding: Import) -> bool:
         """Such an import makes no edge."""

@@ -31,6 +31,7 @@ _LITERAL_START = re.compile(rb"""["'`]|/[/*]""")
 _MOCK = re.compile(rb"\b(?:\w*[mM]ock(?:Module)?|mock\.module)\s*(?:<[^(\n]*>)?\(\s*\Z")
 _SPY = re.compile(rb"""spyOn\(\s*[\w$.]+(,\s*["'])([\w$]+)["']""")
 _TYPE_IN_COMMENT = re.compile(rb"@\w+[ \t]*\{(?!@)[^\n]*\}")
+_BLANKS = re.compile(rb"  +")  # most of what is left, and slow to search
 _SPLIT_CHAIN = re.compile(rb"\.\s+")
 _OWN_KEY = re.compile(rb"this\b(?!\s*[?!]?\.\s*(?!constructor\b)[\w$#])|super\s*\[")
 _ANY_KEY = re.compile(
@@ -126,7 +127,7 @@ class JavaScriptOwners:
                     strings.add_mock(content)
                 else:
                     strings.add(content, before, source[end : end + _NEARBY])
-        code = bytes(self._code[slice(*span)]).replace(b"...", b" ").replace(b".bind(this)", b"")
+        code = _BLANKS.sub(b" ", self._code[slice(*span)]).replace(b"...", b" ").replace(b".bind(this)", b"")
         self._blank(*span)
         if b"equire" in code:
             code = _LOADER_AS_VALUE.sub(f" {LOADER_AS_VALUE} ".encode(), code.replace(b"delete require.cache", b""))
