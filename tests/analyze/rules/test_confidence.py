@@ -61,6 +61,8 @@ def check(files, key, expected):
         (main("load(f'shop.{input()}')"), "fits the string `shop.*`"),
         (main("import timeit", "timeit.timeit('x = duty ()')"), "a string has its name"),
         (rates("def duty", "# Called by the till's firmware.\ndef duty"), "a comment"),
+        (rates("return 1", "# duty()\n    return 1"), "commented out"),
+        (rates("return 1", "# Unlike duty(), it is flat.\n    return 1"), ""),
         (rates("return 2", "return _('Duty')"), "translation extractor"),
         (rates("def vat", "import game\ngame.run()\ndef vat"), "`game.run` may read"),
         (rates("def duty():\n    return 2", "import web\nduty = web.connect(1)"), "may be why it is there"),

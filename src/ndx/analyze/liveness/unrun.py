@@ -1,4 +1,4 @@
-"""Code can work without running: a compiler checks it, or an extractor reads its strings."""
+"""Code can serve without running: a compiler checks it, an extractor reads its strings, or it waits for debugging."""
 
 import re
 
@@ -41,7 +41,13 @@ def why_read_unrun(reach: Reach, symbol: Symbol) -> str:
             is_table = any(each.kind == "variable" for each in reach.code.definitions(symbol)) and len(names) < 8
             if is_table and not _CLASS_EXTRACTORS.isdisjoint(reach.code.survey(path).dependencies(path)):
                 return "a CSS extractor may read its strings"
-    return ""
+    return "a call to it is commented out, and may be switched on again" if _has_parked_call(reach, symbol) else ""
+
+
+def _has_parked_call(reach: Reach, symbol: Symbol) -> bool:
+    name, text = symbol.name.rpartition(".")[2], reach.code.snapshot.text(symbol.path)
+    call = rf"(?m)^[ \t]*(?:#|//) *(?:[\w.]+ *= *)?(?:await )?(?:[\w.]+\.)?{re.escape(name)}\(.*\);?\s*$"
+    return text.count(f"{name}(") > 1 and re.search(call, text) is not None
 
 
 def _claims(reach: Reach, path: str, definition: Definition) -> bool:
