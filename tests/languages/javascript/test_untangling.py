@@ -37,6 +37,17 @@ def test_an_import_becomes_type_only_unless_a_needed_effect_goes_with_it(work, i
     assert fix(app(files), fixers=["type-only-import"]).changed == (fixed if is_fixed else {})
 
 
+@pytest.mark.parametrize(("names", "export"), [("cart", ""), ("cart, twice", "export ")])
+def test_what_moves_to_its_only_user_is_no_longer_exported(names, export):
+    files = {
+        "main.js": f'import {{ {names} }} from "./cart.js";\nconsole.log({names});\n',
+        "cart.js": 'import { item } from "./item.js";\n\nexport const twice = (a) => 2 * a;\n\n'
+        "export const cart = () => item();\n",
+        "item.js": 'import { twice } from "./cart.js";\n\nexport const item = () => twice(1);\n',
+    }
+    assert fix(app(files)).changed["item.js"].startswith(f"{export}const twice = ")
+
+
 def test_an_application_keeps_no_reexport_of_a_moved_name():
     files = {
         "main.js": 'import { LIMIT, cart } from "./cart.js";\ncart(LIMIT);\n',

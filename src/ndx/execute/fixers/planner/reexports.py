@@ -7,6 +7,7 @@ from ndx.execute.fixers.draft import Draft, named
 from ndx.execute.fixers.planner.execution import MOST_IMPORTERS, OLD_PATH_WORKS
 from ndx.languages.editor import CannotEditError
 from ndx.model.patch import Symbol
+from ndx.safety.bindings import is_offered
 
 
 def without_reexports(draft: Draft) -> Draft:
@@ -15,7 +16,16 @@ def without_reexports(draft: Draft) -> Draft:
         if draft.code.facts[old.path].exports is not None:
             with suppress(CannotEditError):
                 draft = _retired(draft.fork(), old, new)
+            with suppress(CannotEditError):
+                _keep_private(draft, new)
     return draft
+
+
+def _keep_private(draft: Draft, moved: Symbol) -> None:
+    """What has moved to its only user needs no export, and the next scan would report one."""
+    code = draft.code
+    if moved.name in dict(code.facts[moved.path].exports or ()) and not is_offered(code, moved):
+        draft.add(draft.editor(moved.path).stop_exporting(code, moved.path, [moved.name]))
 
 
 def _retired(draft: Draft, old: Symbol, new: Symbol) -> Draft:
