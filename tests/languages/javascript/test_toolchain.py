@@ -9,6 +9,7 @@ from ndx.adapters.process.shell import LocalShell
 from ndx.execute.gate.starts import is_script
 from ndx.languages.javascript.toolchain.reports import printed
 from ndx.languages.javascript.toolchain.toolchain import JavaScriptToolchain
+from ndx.languages.observation import Watch
 from ndx.model.shell import Command
 from ndx.wiring.scanning import scan_directory
 from tests.support.code import write
@@ -57,6 +58,21 @@ def test_gets_each_result_from_a_runner_inside_a_package_script(project, script)
         "c.test.js > alone": "passed",
     }
     assert recorded(toolchain, shell, toolchain.narrowed(check, ["c.test.js"])) == {"c.test.js > alone": "passed"}
+
+
+# Node 14 has no `replaceAll`, and before 14.18 it knew no `node:` in `require`.
+OLD_NODE = """
+    delete String.prototype.replaceAll;
+    const Module = require("module"), load = Module._load;
+    Module._load = (name, ...rest) => load(name.replace("node:", "unknown:"), ...rest);
+    """
+
+
+def test_a_check_runs_under_our_preload_on_an_old_node(project, tmp_path):
+    toolchain, code, shell = project({"old.cjs": OLD_NODE, "check.js": "console.log('checked')"}, installed=False)
+    check = Command("node check.js", env={"NODE_OPTIONS": "--require ./old.cjs"})
+    ran = shell.run(toolchain.watching(Watch(code), toolchain.recording(check, tmp_path), tmp_path))
+    assert (ran.ok, ran.output.strip()) == (True, "checked")
 
 
 @pytest.mark.parametrize(("reporter", "suite"), [("tap", "cart > "), ("spec", "")])

@@ -1,10 +1,14 @@
 // Preloaded into every Node process of a check. In Jest's or Vitest's own it adds our reporter to the command line,
-// however deep in package scripts that was written.
-const path = require("node:path");
+// however deep in package scripts that was written. This file and the reporter must run on a project's oldest Node.
+const path = require("path");
 
-if (process.env.NDX_FOLDERS) require("./watch.cjs");
+try {
+  if (process.env.NDX_FOLDERS) require("./watch.cjs");
+} catch (error) {
+  // On a Node that is too old for it, nothing counts as run, and the check itself goes on.
+}
 
-const program = (process.argv[1] || "").replaceAll("\\", "/");
+const program = (process.argv[1] || "").replace(/\\/g, "/");
 const isVitest = /\/vitest(\.mjs)?$/.test(program);
 const isJest = /\/jest(\.js)?$|\/react-scripts\/scripts\/test\.js$/.test(program);
 

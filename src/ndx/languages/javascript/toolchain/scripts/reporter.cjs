@@ -1,6 +1,6 @@
 // A reporter for both Jest and Vitest. It leaves a list of [file, name, state] in the folder NDX_REPORTS.
-const fs = require("node:fs");
-const path = require("node:path");
+const fs = require("fs");
+const path = require("path");
 
 function save(results) {
   fs.writeFileSync(path.join(process.env.NDX_REPORTS, `node-${process.pid}.json`), JSON.stringify(results));
@@ -17,7 +17,8 @@ function vitestResults(file, task, names) {
 module.exports = class Reporter {
   // Jest, which may run every test file in this process.
   onTestResult() {
-    if (process.env.NDX_FOLDERS) require("./watch.cjs").betweenTestFiles?.();
+    const watch = require.cache[path.join(__dirname, "watch.cjs")];
+    if (watch && watch.exports.betweenTestFiles) watch.exports.betweenTestFiles();
   }
 
   onRunComplete(_contexts, run) {
