@@ -36,6 +36,21 @@ def test_a_framework_keeps_what_it_uses_and_no_more(name):
     assert set(doubts(scanned(files), RULES)) == set(fixture["unused"])
 
 
+@pytest.mark.parametrize(
+    ("manifest", "is_enabled"),
+    [
+        ({"requirements/base.txt": "Django>=5  # the site\r\n"}, True),
+        ({"pyproject.toml": '[project]\ndependencies = ["django[argon2]"]\n'}, True),
+        ({"Pipfile": '[packages]\ndjango = "*"\n'}, True),
+        ({"requirements.txt": "# not django\nflask\n"}, False),
+    ],
+)
+def test_a_framework_that_is_declared_need_not_be_imported(manifest, is_enabled):
+    fixture, files = project("django", enabled=False)
+    files[".rex/config.yml"] = "kind: application\n"
+    assert (fixture["used"][0] not in doubts(scanned(files | manifest), RULES)) == is_enabled
+
+
 @pytest.mark.parametrize("name", ["next", "astro", "django", "unplugin"])
 def test_a_framework_that_is_not_in_use_keeps_nothing(name):
     fixture, files = project(name, enabled=False)

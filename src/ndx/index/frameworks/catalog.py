@@ -16,7 +16,7 @@ class Framework(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True)
     """File patterns start at the workspace's folder, and one with a `!` in front takes files out."""
 
     language: Literal["python", "javascript"]
-    enabled_by: tuple[str, ...]  # any of these dependencies; always on if there are none
+    enabled_by: tuple[str, ...]  # any of these packages, declared or imported; always on if there are none
     entries: tuple[str, ...] = ()  # the files from which it starts the program
     loaded: tuple[str, ...] = ()  # files that it loads, but that show nothing about what starts the program
     auto_imported: tuple[str, ...] = ()  # files whose exports other files use without an import

@@ -1,10 +1,11 @@
-"""The lists of packages in a `pyproject.toml`."""
+"""The packages that a Python project asks for."""
 
 import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
 from ndx.languages.editor import CannotEditError
+from ndx.model.snapshot import Snapshot
 
 _AT_RUN_TIME = ("project.dependencies", "tool.poetry.dependencies")
 _FOR_DEVELOPMENT = (
@@ -14,12 +15,21 @@ _FOR_DEVELOPMENT = (
     "tool.poetry.dev-dependencies",
     "tool.poetry.group.*.dependencies",
 )
+_DECLARES = re.compile(r"(^|/)(pyproject\.toml|setup\.(py|cfg)|Pipfile)$|requirements.*\.(txt|in)$")
+_DECLARED = re.compile(r"""(?m)(?:^[ \t]*|["'])([A-Za-z][\w.-]*)[ \t]*(?=$|[\r\[(<>=~!;@#"'])""")
 
 
 def requirement_name(requirement: str) -> str:
     """Empty for an option such as `-e .`."""
     found = re.match(r"\s*(\w[\w.-]*)", requirement)
     return found[1] if found else ""
+
+
+def declared_names(snapshot: Snapshot) -> set[str]:
+    """In any manifest or requirements file, as written and as they would be imported. It errs towards too many."""
+    texts = map(snapshot.text, filter(_DECLARES.search, snapshot.paths))
+    names = {name for text in texts for name in _DECLARED.findall(text)}
+    return names | {normalized(name).replace("-", separator) for name in names for separator in "-_"}
 
 
 def normalized(name: str) -> str:

@@ -8,6 +8,7 @@ from functools import cached_property
 from ndx.languages.interface import Links, Packaging, Survey
 from ndx.languages.python import builtin_names, roles
 from ndx.languages.python.layout import Layout, join, location_of, upwards
+from ndx.languages.python.requirements import declared_names
 from ndx.languages.python.resolver import PythonResolver
 from ndx.model.config import Config
 from ndx.model.facts import EVERYTHING, Facts, Import, NameUse, Role
@@ -154,7 +155,12 @@ class PythonSurvey(Survey):
         return Packaging(manifest.library, manifest.has_command, manifest.description)
 
     def dependencies(self, path: str) -> Set[str]:
-        return self.layout.imported_heads
+        return self._dependencies
+
+    @cached_property
+    def _dependencies(self) -> Set[str]:
+        """A framework that loads the project's files by itself need never be imported."""
+        return self.layout.imported_heads | declared_names(self._snapshot)
 
     def is_library(self, path: str) -> bool:
         if self._config.kind:
