@@ -43,6 +43,18 @@ def test_the_suggested_commands_lead_from_the_scan_to_the_planned_diff_and_to_th
     assert "  git -C 'my shop' log --patch -1 " in run
 
 
+@pytest.mark.parametrize(("work", "needs_a_test"), [("sqlite3.connect(':memory:')", True), ("1", False)])
+def test_a_plan_says_which_test_it_needs(tmp_path, work, needs_a_test):
+    orders = (
+        f"import sqlite3\nimport billing\n\nRATE = 2\nDB = {work}\n\n\ndef place():\n    return billing.bill(), DB\n"
+    )
+    billing = "from orders import RATE\n\n\ndef bill():\n    return RATE, __file__\n"
+    write(tmp_path, LIBRARY | {"orders.py": orders, "billing.py": billing})
+    text = ndx("explain", first_hash(tmp_path), cwd=tmp_path).stdout
+    assert ("Yes, if your tests run that code: Move RATE" if needs_a_test else "Yes: Move RATE") in text
+    assert ("It takes a test that loads `orders.py`" in text) == needs_a_test
+
+
 def test_a_declined_fix_has_its_reason_in_both_commands(tmp_path):
     document = ndx_json("explain", first_hash(write(tmp_path, KNOT))[:5], cwd=tmp_path)
     assert (document["verdict"], document["plan"]) == ("declined", None)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ndx.analyze.scan import Scan
+from ndx.analyze.wording import listed
 from ndx.execute.attempts import examined_proposals
 from ndx.execute.diff import changed_lines, unified, without_idle_files
 from ndx.execute.fixers.interface import Assignment, Fixer
@@ -12,6 +13,7 @@ from ndx.model.findings import Finding
 from ndx.model.patch import Refusal
 from ndx.model.preview import PlannedFix, Preview
 from ndx.model.progress import Progress
+from ndx.safety.verdict import Doubt, reaches
 
 
 class _NoCheckout:
@@ -34,6 +36,11 @@ def preview(scan: Scan, findings: tuple[Finding, ...], fixers: Sequence[Fixer], 
                 snapshot = scan.code.snapshot
                 patch = replace(without_idle_files(snapshot, proposal), technique=proposal.technique or fixer.name)
                 diff, size = unified(snapshot, patch), changed_lines(snapshot, patch)
-                return Preview(PlannedFix(patch, diff, size, verdict.gone, verdict.smaller, verdict.shrunk_to))
+                needs = tuple(dict.fromkeys(_test_for(doubt) for doubt in verdict.doubts if doubt.must_run))
+                return Preview(PlannedFix(patch, diff, size, verdict.gone, verdict.smaller, verdict.shrunk_to, needs))
         refusals = refusals or [Refusal("No codemod found a change to make.")]
     return Preview(None, tuple(dict.fromkeys(refusal.reason for refusal in refusals)))
+
+
+def _test_for(doubt: Doubt) -> str:
+    return f"{doubt.reason}. It takes a test that {listed([reaches(each) for each in doubt.must_run], most=3)}."

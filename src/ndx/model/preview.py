@@ -18,6 +18,7 @@ class PlannedFix:
     gone: tuple[Finding, ...]
     smaller: tuple[Finding, ...]
     remaining: tuple[Finding, ...]  # what is left of the smaller ones
+    needs_tests: tuple[str, ...] = ()  # a doubt each, with what a test has to reach
 
 
 @dataclass(frozen=True)

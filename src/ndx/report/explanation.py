@@ -38,6 +38,7 @@ def explanation_lines(prospect: Prospect, where: str) -> Iterator[str]:
         yield from _suppression(prospect.suppression)
     if plan := own_plan(prospect):
         yield from labelled("Changes", plan.patch.steps)
+        yield from labelled("Tests", plan.needs_tests[:MOST_FILES])
         yield from labelled("Left", [each.text for each in plan.remaining])
         yield from (*labelled("Checked", [_SO_FAR]), "", *diff_lines(plan.diff))
     fix, agent, acknowledgment = next_steps(prospect, where)
@@ -74,6 +75,7 @@ def _plan_document(plan: PlannedFix) -> dict[str, Any]:
         "title": plan.patch.title,
         "steps": plan.patch.steps,
         "diff": plan.diff,
+        "needs_tests": plan.needs_tests,
         "remaining": [finding_document(each) for each in plan.remaining],
     }
 

@@ -33,7 +33,8 @@ def fix_sentence(prospect: Prospect) -> str:
     if verdict == "held" and task:
         return f"On hold: its task is set to {task.status} in the PRD. {task.reason}".strip()
     if verdict in ("planned", "reducible") and preview and preview.plan:
-        return f"{'Yes' if verdict == 'planned' else 'In part'}: {_plan(preview.plan)}"
+        condition = ", if your tests run that code" if preview.plan.needs_tests else ""
+        return f"{'Yes' if verdict == 'planned' else 'In part'}{condition}: {_plan(preview.plan)}"
     if verdict == "declined" and preview:
         reason = preview.refusals[0] if preview.refusals else "The plan for its task leaves this one as it is."
         return f"Not by codemod: {reason}"

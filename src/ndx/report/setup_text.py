@@ -27,7 +27,9 @@ def setup_lines(setup: Setup, action: str, where: str) -> Iterator[str]:
     steps = [f'On GitHub, under Settings > Actions > General, switch on "{SETTING}".']
     if action == UNNAMED_ACTION and setup.workflow in setup.written:
         steps.insert(0, f"In {setup.workflow}, replace OWNER with the account that hosts your copy of ndx.")
-    steps.append("Commit and push. It then runs on Mondays, and at once from the Actions tab.")
+    elif setup.workflow in setup.kept:
+        steps.insert(0, f"See that the `uses:` lines of {setup.workflow} name your copy of ndx: it was not changed.")
+    steps.append("Commit, and push to the default branch. It then runs on Mondays, and at once from the Actions tab.")
     yield from (f"  {number}.  {step}" for number, step in enumerate(steps, 1))
     yield ""
     yield from next_lines(

@@ -46,7 +46,7 @@ def _why_tied_to_load(code: Codebase, symbol: Symbol) -> str:
         ):
             return "a decorator, a base class or a call may register it under its module's name"
         if changed := [each for each in sorted(footprint.writes) if each.owner != symbol]:
-            return f"making it changes {described(changed[0])}"
+            return f"its definition on line {step.line} also changes {described(changed[0])}"
     for step in (each for each in steps_of(code, symbol.path) if each not in own):
         if any(each.owner == symbol for each in loading.footprint(symbol.path, step).writes):
             return f"line {step.line} changes it"

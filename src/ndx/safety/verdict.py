@@ -29,12 +29,15 @@ class Observed:
     executed: frozenset[Symbol] = frozenset()  # by tests that were collected and ran; a method as `Class.name`
 
 
+def reaches(symbol: Symbol) -> str:
+    """What a test has to do, to follow the words "a test"."""
+    return f"runs `{symbol.name}` in `{symbol.path}`" if symbol.name else f"loads `{symbol.path}`"
+
+
 def verdict(doubts: Sequence[Doubt], observed: Observed) -> Evidence | Refusal:
     for doubt in doubts:
         if unseen := [path for path in doubt.must_load if path not in observed.loaded]:
             return Refusal(f"{doubt.reason}. Seeing `{unseen[0]}` load would settle it, but it does not load alone.")
         if unrun := [symbol for symbol in doubt.must_run if symbol not in observed.executed]:
-            path, name = unrun[0]
-            missing = f"runs `{name}` in `{path}`" if name else f"loads `{path}`"
-            return Refusal(f"{doubt.reason}. A test would settle it, but no test {missing}.")
+            return Refusal(f"{doubt.reason}. A test would settle it, but no test {reaches(unrun[0])}.")
     return "tested" if any(doubt.must_run for doubt in doubts) else "proven"

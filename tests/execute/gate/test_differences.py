@@ -62,7 +62,7 @@ PYTHON_STATE = """
         ("print('ready')", "line 1 of what it prints"),
         ("state.os.environ['APP_MODE'] = 'x'", "the environment"),
         ("state.uuid.uuid5 = lambda *_: 1", "`uuid5` in `uuid`"),
-        ("open('/dev/null', 'w')", "what it writes or starts"),
+        ("open('/dev/null', 'w')", "the list of files and programs that it opens"),
     ],
 )
 def test_python_work_that_a_dropped_import_no_longer_does(dropping, work, noticed):

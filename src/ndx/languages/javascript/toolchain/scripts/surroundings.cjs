@@ -53,7 +53,7 @@ function* changes(graph) {
 
 function surroundings(graph) {
   return [
-    ["what it writes or starts", acts],
+    ["the list of files and programs that it opens", acts],
     ["the environment", Object.fromEntries(Object.entries(process.env).sort())],
     ["the working folder", process.cwd()],
     ["the process's listeners", process.eventNames().flatMap((name) => process.listeners(name).filter((each) => graph.fileOf(each)))],

@@ -26,7 +26,7 @@ def fingerprint(
     real = {name: each for name, each in modules.items() if issubclass(type(each), ModuleType)}
     own = {path: module for module in real.values() if (path := graph.file_of(module))}
     outside = {name: real[name] for name in imported if name in real and not graph.file_of(real[name])}
-    surroundings = {"what it writes or starts": acts, "`sys.path`": search_path, **_process(real)}
+    surroundings = {"the list of files and programs that it opens": acts, "`sys.path`": search_path, **_process(real)}
     return {
         "globals": {path: graph.parts(attributes(module)) for path, module in own.items()},
         "surroundings": graph.parts(surroundings.items()),
