@@ -57,7 +57,8 @@ def test_a_write_to_an_imported_name_passes_through_the_importer():
         ("shop/rates.py", "from builtins import eval as run\ndef f(): run('x')\n", True),
         ("shop/rates.py", "from sys import modules as m\ndef f(): m[__name__]\n", True),
         ("shop/rates.py", "from shop.frames import scan\nscan()\n", True),
-        ("main.py", "from shop import rates\nrates.vat(getattr(rates, 'duty'), rates.__name__)\n", False),
+        ("main.py", "from shop import rates\nrates.vat(getattr(rates, 'duty'), rates.__doc__)\n", False),
+        ("main.py", "from shop import rates\npatch(rates.__name__ + '.vat')\n", True),
         ("shop/rates.py", "def f(x):\n    return locals(), vars(x)\n", False),
     ],
 )

@@ -150,7 +150,7 @@ HAZARDS = {
         "main": "<<import runpy|>>\n" + MAIN.replace("run()", "run(), <<len(runpy.run_path(core.__file__))|0>>"),
     },
     "is found in its package's folder": {
-        "core": "import os, app\ndef run(): return <<sorted(os.listdir(app.__path__[0]))|os.sep, app.__name__>>\n",
+        "core": "import os, app\ndef run(): return <<sorted(os.listdir(app.__path__[0]))|os.sep, app.__doc__>>\n",
         "spelling": "LIMIT = 5\n",
     },
     "is called by unittest": {
@@ -271,6 +271,16 @@ HAZARDS = {
         "leaf": SEVEN + asks_for("heavy"),
         "tests/test_core": "from app.core import run\nrun()\n",
         "main": "from app.leaf import seven as result\n",
+    },
+    "has its class printed from a call": {
+        "core": core("class Money: pass\n"),
+        "leaf": "def go():\n    from app.core import Money\n"
+        "    return <<str(type(Money()))|bool(Money())>>, bool(__file__)\n",
+    },
+    "is patched by its module's name": moving("def send(): return 1\ndef deliver(): return send()\n", "deliver")
+    | {
+        "main": "from unittest import mock\nfrom app import core\n"
+        "def result():\n    with mock.patch(<<core.__name__ + '.send'|'os.sep'>>, int): return core.run()\n"
     },
     # A package that would be passed by
     "is replaced on the package": {

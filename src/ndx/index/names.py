@@ -11,8 +11,8 @@ from ndx.model.patch import Symbol
 
 # What `module.exports =` assigns is exported under the empty name.
 _WHOLE = ""
-# The special attributes of a module that lead to none of its names.
-_HARMLESS = frozenset({"__name__", "__file__", "__doc__", "__path__", "__package__", "__spec__", "__version__"})
+# The special attributes of a module that lead to none of its names. By `__name__`, a loader or mock finds them all.
+_HARMLESS = frozenset({"__file__", "__doc__", "__path__", "__version__"})
 _Seen = frozenset[Symbol]
 
 

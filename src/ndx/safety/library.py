@@ -88,6 +88,7 @@ class Library:
 
 
 _PATH = r"pathlib\.(Pure)?Path()(\.(parents?|(joinpath|with_\w+|resolve|absolute|expanduser)()))*"
+_NOT_SHOWN = r"([.(]|\s+(is|in|not|[!=]=)\s)"  # what follows a class that is only called, compared or read from
 PYTHON = Library(
     calls={
         "constant": _any_of(
@@ -157,7 +158,7 @@ PYTHON = Library(
     mapping_methods=_any_of(r"(?!)"),
     reflection={
         "module": _any_of(r"\b(__module__|getmodule|get(source)?file|__globals__|co_filename|f_globals)\b"),
-        "class": _any_of(r"(\btype\([^(),]+\)|__class__)(?![.(]|\s+(is|in|not|[!=]=)\s)"),
+        "class": _any_of(rf"\btype\((?![^(),]+\){_NOT_SHOWN}) __class__(?!{_NOT_SHOWN})"),
         "caller": _any_of(
             r"""\.(tb|f|co|gi|cr)_[a-z]+\b __(code|traceback|closure)__
             \b(_getframe|set(trace|profile)|(filter|show|format)warning)"""

@@ -88,7 +88,10 @@ def _copies(code: Codebase, recipe: str, path: str) -> bool:
 
 def may_ship_apart(code: Codebase, path: str, others: Collection[str]) -> bool:
     """Whether a script or a folder that needs nothing else, and that something outside names, may be copied alone."""
-    if code.role(path) == "script" and not code.imports(path) and index_of(code).listings(path):
+    is_program = code.facts[path].runs_as_program
+    stands_alone = (is_program or code.role(path) == "script") and not code.imports(path)
+    # Started by its path, a Python module cannot import the package that it is in.
+    if stands_alone and (index_of(code).listings(path) or (is_program and code.survey(path).loads_first(path))):
         return True
     folder = folder_of(path)
     inside = {each for each in code.paths if is_under(each, folder)}

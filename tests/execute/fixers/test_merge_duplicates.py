@@ -115,6 +115,13 @@ def test_folders_that_do_not_know_each_other_share_it_from_the_package_above():
     assert holding("app/pay/a.py", "app/mail/b.py", more=knowing) == ["app/pay/a.py"]
 
 
+@pytest.mark.parametrize(("start", "count"), [("if __name__ == '__main__':\n    tidy('a')\n", 2), ("", 1)])
+def test_a_program_in_a_package_that_runs_by_itself_keeps_its_copy(start, count):
+    text = f"import re\n\n\n{TIDY.format('text', 'None')}"
+    outcome = fix({"app/__init__.py": "", "app/a.py": text, "app/b.py": text + start}, "duplicate-function")
+    assert sum(b"def tidy" in source for source in outcome.files.values()) == count
+
+
 TWO_PACKAGES = {"kit/__init__.py": "", "bench/__init__.py": ""}
 
 

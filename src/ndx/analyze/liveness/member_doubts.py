@@ -12,6 +12,7 @@ from ndx.index.marks import mark_of
 from ndx.model.facts import Member
 from ndx.model.patch import Symbol
 from ndx.safety.purity import effect_of
+from ndx.safety.reflection import holders
 
 _EMPTY_BASE = re.compile(
     r"(^|\.)(object|ABC|Generic|NamedTuple|dict|list|set|tuple|str|\w*(Enum|Flag|Error|Exception))$"
@@ -71,6 +72,8 @@ class MemberDoubts:
             yield "a subclass outside the project could use it"
         if any(effect_of(self._code, each) for each in family):
             yield "a decorator or a metaclass may have its class in hand"
+        if is_python and not member.private and (held := [row for each in family for row in holders(self._code, each)]):
+            yield f"`{held[0].path}` passes its class around, and other code may build on that"
 
     def _who_could_read(self, family: list[Symbol], member: Member, is_python: bool) -> set[str]:
         """Any file, if the name could be put together. Otherwise those that deal with the class."""

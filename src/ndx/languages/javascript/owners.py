@@ -36,6 +36,7 @@ _SPLIT_CHAIN = re.compile(rb"\.\s+")
 _OWN_KEY = re.compile(rb"this\b(?!\s*[?!]?\.\s*(?!constructor\b)[\w$#])|super\s*\[")
 _ANY_KEY = re.compile(
     rb"\[(?<=[\w$)\].]\[)\s*[^\]\d\s]|Reflect\b|getOwnProperty|getPrototypeOf|\.prototype\b|\[[\w$.]+\]\s*:"
+    rb"| in\b(?<=[\w$)\]`] in)|hasOwn"
 )
 _LOADER_AS_VALUE = re.compile(
     rb"[=(,]\s*require\s*(?=[;,)\n]|$)(?!\s*,\s*(?:exports|module))|(?<!require = )createRequire(?=\()"
