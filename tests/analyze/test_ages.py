@@ -38,7 +38,8 @@ def test_the_commit_in_which_the_last_caller_went_is_named(tmp_path, days_ago):
     for _ in ("cold", "cached"):
         assert unused(tmp_path).text.endswith(f". Its last caller went in {sha}, 14 months ago")
     (cycle,) = ndx_json("self-heal", cwd=tmp_path)["cycles"]
-    assert f"The last use of `spare` went in {sha}" in git(tmp_path, "show", "--no-patch", cycle["commit"])
+    message = " ".join(git(tmp_path, "show", "--no-patch", cycle["commit"]).split())
+    assert f"The last use of `spare` went in {sha}" in message
 
 
 def test_a_module_has_a_last_importer(tmp_path, days_ago):

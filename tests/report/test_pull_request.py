@@ -25,6 +25,10 @@ def test_one_fix_lends_its_title_and_several_are_counted():
     assert title == "services/api: Break 1 import cycle and remove 2 unused definitions"
 
 
+def test_the_title_follows_conventional_commits_where_the_commits_do():
+    assert pull_request(result(cycle(is_conventional=True))).title == "refactor: drop an unused import"
+
+
 def test_an_import_cycle_that_took_two_cycles_counts_once():
     rest = finding(hash="f" * 12)
     first, second = cycle(1, outcome="reduced", remaining=(rest,)), cycle(2, findings=(rest,))
@@ -118,7 +122,7 @@ def test_a_commit_message_tells_the_cycle():
         "Drop an unused import\n\n"
         "Findings removed:\n- import cycle between shop/cart.py and shop/prices.py [0123456789ab]\n\n"
         "Changes:\n- Removed `cart` from `shop/prices.py`.\n\n"
-        f"{fill(evidence_sentence(cycle()), 72)}\n\n"
+        f"{fill(evidence_sentence(cycle()), 72, break_on_hyphens=False)}\n\n"
         "Checked:\n- `pytest` passes.\n\n"
         "Ndx-Cycle: 1\nNdx-Fixer: unused-import\n"
     )

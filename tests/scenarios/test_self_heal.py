@@ -34,6 +34,14 @@ def test_self_heal_detects_the_checks_fixes_and_reports_in_json(shop):
     assert git(shop, "status", "--porcelain", "--ignored") == ""
 
 
+@pytest.mark.parametrize(("subject", "start"), [("fix(cart): round up", "refactor: drop "), ("Fix: round up", "Drop ")])
+def test_a_commit_follows_the_convention_of_the_project(shop, subject, start):
+    for _ in range(2):
+        git(shop, "commit", "--allow-empty", "--message", subject)
+    ndx("self-heal", cwd=shop)
+    assert git(shop, "log", "-1", "--format=%s").startswith(start)
+
+
 def test_with_no_checks_the_report_says_so_at_the_top_and_a_dry_run_shows_the_diff(tmp_path):
     root = repository(tmp_path, {path: body for path, body in SHOP.items() if path.startswith("shop")})
     before = state_of(root)

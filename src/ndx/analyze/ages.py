@@ -23,7 +23,7 @@ YOUNG = f"it is under {YOUNG_DAYS} days old, so its caller may be on the way"
 
 _MOST_LOSSES = 6  # that are looked into for one name
 _LAST_USE = re.compile(r"\. Its last \w+ went in (.*)")
-_STILL_USED = re.compile(r"only (?:by )?dead code|only in its own file|taken by no file")
+_STILL_USED = re.compile(r"only (?:by )?dead code|only in its own file|imported by no file")
 _TEST = re.compile(r"(?:^|[/._-])(?:tests?|specs?|stories)[/._-]")
 _COMMENT = re.compile(r"\s*(?:#|//|/?\*)")
 _IMPORTS = re.compile(r"\b(?:import|from|require)\b")
@@ -48,7 +48,7 @@ def with_history(project: Project, findings: Sequence[Finding]) -> list[Finding]
 
 
 def last_uses(findings: Sequence[Finding]) -> list[str]:
-    """For a commit message: a sentence for each commit in which some of them lost their last use."""
+    """A sentence for each commit in which some of them lost their last use."""
     names = defaultdict(list)
     for finding in findings:
         if found := _LAST_USE.search(finding.text):

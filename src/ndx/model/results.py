@@ -33,6 +33,7 @@ class Cycle:
     diff: str = ""  # unified, without `.rex/`
     usage: ModelUsage | None = None  # set when an agent wrote the patch
     evidence: Literal["proven", "tested"] = "proven"
+    is_conventional: bool = False  # the project's commit subjects follow Conventional Commits
 
 
 @dataclass(frozen=True)

@@ -17,16 +17,20 @@ def commit_message(cycle: Cycle) -> str:
     if cycle.usage:
         trailers.append(f"Ndx-Model: {plain(cycle.usage.model)}")
     message = paragraphs(
-        plain(cycle_title(cycle).replace("`", ""), 100),
+        plain(as_subject(cycle_title(cycle).replace("`", ""), cycle.is_conventional), 100),
         fill(plain(cycle.patch.gain), 72, break_long_words=False, break_on_hyphens=False),
         # Not "Fixes", which GitHub would read together with the text that follows.
         _listed("Findings removed" if cycle.outcome == "fixed" else "Findings reduced", findings),
         _listed("Changes", cycle.patch.steps),
-        fill(evidence_sentence(cycle), 72),
+        fill(evidence_sentence(cycle), 72, break_on_hyphens=False),
         _listed("Checked", cycle.verified),
         "\n".join(trailers),
     )
     return message + "\n"
+
+
+def as_subject(title: str, is_conventional: bool) -> str:
+    return f"refactor: {title[:1].lower()}{title[1:]}" if is_conventional else title
 
 
 def _listed(heading: str, items: Sequence[str]) -> str:

@@ -8,6 +8,7 @@ from ndx.analyze.wording import counted, listed
 from ndx.model.backlog import Suppression
 from ndx.model.restrictions import awaited_pull
 from ndx.model.results import HealResult, Rejection
+from ndx.report.commit_message import as_subject
 from ndx.report.cycle_section import cycle_section, cycle_title, usage_phrase
 from ndx.report.links import WebLinks
 from ndx.report.markdown import bullets, code, folded, paragraphs, plain, prose
@@ -52,16 +53,22 @@ def pull_request(result: HealResult, links: WebLinks = NO_LINKS, footer: str = "
 
 
 def _title(result: HealResult, folder: str) -> str:
+    """A squash merge makes it a commit's subject."""
     prefix = "" if folder == "." else f"{folder}: "
+    is_conventional = any(cycle.is_conventional for cycle in result.cycles)
+    return plain(as_subject(prefix + _summary(result), is_conventional), TITLE_LIMIT)
+
+
+def _summary(result: HealResult) -> str:
     if len(result.cycles) == 1:
-        return plain(prefix + cycle_title(result.cycles[0]), TITLE_LIMIT)
+        return cycle_title(result.cycles[0])
     tally: Counter[tuple[str, str]] = Counter()
     for rule, outcome in _outcomes(result):
         verb, noun = _DEEDS.get(rule, ("fix", "finding"))
         tally[verb if outcome == "fixed" else "shrink", noun] += 1
     deeds = [f"{verb} {counted(number, noun)}" for (verb, noun), number in tally.items()] or ["nothing to fix"]
     deeds = [*deeds[:3], "more"] if len(deeds) > 3 else deeds
-    return plain(prefix + listed(deeds).capitalize(), TITLE_LIMIT)
+    return listed(deeds).capitalize()
 
 
 def _outcomes(result: HealResult) -> Iterator[tuple[str, str]]:

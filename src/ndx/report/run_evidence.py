@@ -4,7 +4,7 @@ from ndx.model.results import Cycle
 
 _SENTENCES = {
     "proven": "Proven: every use of the changed code is accounted for, and no import-time side effect changes.",
-    "tested": "Tested: the source alone cannot prove it safe, but the checks ran the affected code and passed.",
+    "tested": "Tested: the source alone cannot prove it safe, but the checks ran the code in doubt, and passed.",
 }
 
 

@@ -63,6 +63,7 @@ def check(files, key, expected):
         (rates("def duty", "# Called by the till's firmware.\ndef duty"), "a comment"),
         (rates("return 1", "# duty()\n    return 1"), "commented out"),
         (rates("return 1", "# Unlike duty(), it is flat.\n    return 1"), ""),
+        (rates("return 1", "'''See :func:`duty`.'''"), "documentation in its file"),
         (rates("return 2", "return _('Duty')"), "translation extractor"),
         (rates("def vat", "import game\ngame.run()\ndef vat"), "`game.run` may read"),
         (rates("def duty():\n    return 2", "import web\nduty = web.connect(1)"), "may be why it is there"),

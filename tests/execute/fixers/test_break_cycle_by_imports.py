@@ -348,3 +348,18 @@ def test_a_lazy_import_stays_lazy_if_its_module_reads_what_may_change(on_load, c
     )
     assert "zoo/pen.py" in outcome.changed
     assert ("zoo/keeper.py" in outcome.changed) == comes_up
+
+
+@pytest.mark.parametrize(("comment", "comes_up"), [("  # circular import", True), ("  # slow", False)])
+def test_a_conditional_import_comes_up_if_its_comment_blames_the_cycle(comment, comes_up):
+    lazy = f"    def round(self):\n        if self:\n            from zoo.pen import feed{comment}\n\n"
+    keeper = {"zoo/keeper": f"class Keeper:\n{lazy}            return feed(self), Keeper\n"}
+    outcome = pen("from zoo.keeper import Keeper\ndef feed(keeper: Keeper): ...\n", **keeper)
+    assert "zoo/pen.py" in outcome.changed
+    assert outcome.files["zoo/keeper.py"].startswith(b"from zoo.pen import feed\n") == comes_up
+
+
+@pytest.mark.parametrize("indent", ["  ", "\t"])
+def test_a_new_block_is_indented_like_its_file(indent):
+    outcome = pen(f"from zoo.keeper import Keeper\ndef feed(keeper: Keeper):\n{indent}return 1\n")
+    assert f"if TYPE_CHECKING:\n{indent}from zoo.keeper" in outcome.changed["zoo/pen.py"]

@@ -122,6 +122,15 @@ def test_a_program_in_a_package_that_runs_by_itself_keeps_its_copy(start, count)
     assert sum(b"def tidy" in source for source in outcome.files.values()) == count
 
 
+@pytest.mark.parametrize(("name", "count"), [("_neat", 2), ("_tidy", 1)])
+def test_a_private_helper_is_not_borrowed_from_a_stranger_under_another_name(name, count):
+    text = f"import re\n\n\n{TIDY.format('text', 'None')}\n\ndef use():\n    return tidy('a')\n"
+    copies = {"app/pay/a.py": text.replace("tidy", "_tidy"), "app/mail/b.py": text.replace("tidy", name)}
+    packages = dict.fromkeys(["app/__init__.py", "app/pay/__init__.py", "app/mail/__init__.py"], "")
+    outcome = fix(copies | packages | {"app/mail/c.py": "import app.pay.a\n"}, "duplicate-function")
+    assert sum(b"def _" in source for source in outcome.files.values()) == count
+
+
 TWO_PACKAGES = {"kit/__init__.py": "", "bench/__init__.py": ""}
 
 

@@ -68,7 +68,7 @@ def test_per_test_results_come_out_of_any_command_that_wraps_pytest(tmp_path):
     with project(tmp_path, files) as (toolchain, _, shell), shell.temporary_folder() as reports:
         ran = shell.run(toolchain.recording(Command("sh -c 'python -m pytest --junitxml=own.xml'"), reports))
         assert dict(toolchain.results(ran, reports)) == {
-            "test_broken": "failed",
+            "test_broken (the whole file)": "failed",
             "test_a.test_no": "failed",
             "test_a.test_yes": "passed",
             "test_a.test_later": "skipped",

@@ -13,6 +13,7 @@ from ndx.model.past import FileFate, Past, Revert
 RECENT_COMMITS = 100
 _MOST_RENAMES = 20  # of one file
 _DIFF = ("--raw", "-z", "--no-abbrev", "--relative", "--find-renames", "-l3000", "--diff-filter=ADR")
+_CONVENTIONAL = re.compile(r"(build|chore|ci|docs|feat|fix|perf|refactor|revert|style|test)(\(.*?\))?!?: ")
 _CHANGE = re.compile(r":\d+ \d+ \w+ (\w+) (?:([AD])\0([^\0]*)|R\d+\0([^\0]*)\0([^\0]*))\0")
 
 
@@ -49,6 +50,12 @@ class GitPast(Past):
 
     def churn(self) -> Mapping[str, int]:
         return self._churn
+
+    @cached_property
+    def has_conventional_commits(self) -> bool:
+        """Whether most recent subjects read like `fix(cli): ...`."""
+        subjects = self._git("log", f"-{RECENT_COMMITS}", "--no-merges", "--format=%s").splitlines()
+        return 2 * sum(bool(_CONVENTIONAL.match(each)) for each in subjects) > len(subjects)
 
     @cached_property
     def _reverts(self) -> tuple[Revert, ...]:

@@ -41,13 +41,19 @@ def why_read_unrun(reach: Reach, symbol: Symbol) -> str:
             is_table = any(each.kind == "variable" for each in reach.code.definitions(symbol)) and len(names) < 8
             if is_table and not _CLASS_EXTRACTORS.isdisjoint(reach.code.survey(path).dependencies(path)):
                 return "a CSS extractor may read its strings"
-    return "a call to it is commented out, and may be switched on again" if _has_parked_call(reach, symbol) else ""
+    return _why_wanted_by_a_comment(reach, symbol)
 
 
-def _has_parked_call(reach: Reach, symbol: Symbol) -> bool:
+def _why_wanted_by_a_comment(reach: Reach, symbol: Symbol) -> str:
+    """Of its own file. A deletion would leave that comment pointing at nothing."""
     name, text = symbol.name.rpartition(".")[2], reach.code.snapshot.text(symbol.path)
-    call = rf"(?m)^[ \t]*(?:#|//) *(?:[\w.]+ *= *)?(?:await )?(?:[\w.]+\.)?{re.escape(name)}\(.*\);?\s*$"
-    return text.count(f"{name}(") > 1 and re.search(call, text) is not None
+    if text.count(name) < 2:
+        return ""
+    dotted = rf"(?:[\w.]+\.)?{re.escape(name)}\b"
+    if re.search(rf"(?m)^[ \t]*(?:#|//) *(?:[\w.]+ *= *)?(?:await )?{dotted}\(.*\);?\s*$", text):
+        return "a call to it is commented out, and may be switched on again"
+    is_cited = re.search(rf"(?::raises? |:(?:class|exc|func|meth|data):`~?|@link |@throws \{{?){dotted}", text)
+    return "the documentation in its file refers to it" if is_cited else ""
 
 
 def _claims(reach: Reach, path: str, definition: Definition) -> bool:

@@ -31,7 +31,9 @@ class UnusedExport(UnusedCode):
             facts = project.code.facts[path]
             inner = dict(facts.exports or ())[name]
             lines = [each.line for each in project.code.definitions(Symbol(path, inner))]
-            text = f"The export {name} of {path} is " + ("used only in its own file" if lines else "taken by no file")
+            text = f"The export {name} of {path} is " + (
+                "used only in its own file" if lines else "imported by no file"
+            )
             line = (lines or [each.line for each in facts.imports if each.local == inner] or [1])[0]
             yield self.about(project, symbol, text, doubt, [Span(line, line)])
 

@@ -91,7 +91,7 @@ def _attempt(code: Codebase, dead: DeadCode, group: Group, going: set[Symbol]) -
     else:
         gain = f"{counted(len(exports), 'name')} can now be changed without a look at any other file."
     title = _title([subject_of(each) for each in findings], exports)
-    return replace(patch, title=title, steps=(*patch.steps, *last_uses(findings)), gain=gain)
+    return replace(patch, title=title, gain=" ".join([gain, *last_uses(findings)[:1]]))
 
 
 def _lines_removed(code: Codebase, patch: Patch) -> int:

@@ -60,6 +60,8 @@ def _merges(graph: DefinitionGraph, finding: Finding) -> Iterator[Callable[[], P
     if neutral:
         yield partial(_shared, graph, first, copies, neutral)
     for kept in [each for each in to_keep.light if each not in natural][:2]:
+        if kept.name.startswith("_") and any(each.path != kept.path and each.name != kept.name for each in copies):
+            raise CannotEditError("the copies are private, with different names, so choosing one takes judgement")
         yield partial(_merged, code, Draft(code), kept, kept, copies)
     if not to_keep.light:
         heavy = "load much code, or a package, that the other file does without"
@@ -101,7 +103,7 @@ def _merged(code: Codebase, draft: Draft, original: Symbol, kept: Symbol, copies
         if reason := why_distinct(code, copy, original):
             raise CannotEditError(reason)
         draft.add(draft.editor(copy.path).merge_definition(draft.code, copy, kept, partial(is_offered, draft.code)))
-        draft.note(f"`{copy.path}` uses `{kept.name}` from `{kept.path}` in place of its own `{copy.name}`.")
+        draft.note(f"Deleted the copy `{copy.name}` from `{copy.path}`. `{kept.name}` in `{kept.path}` stays.")
     if any(is_documented(code, each) for each in copies) and not is_documented(code, original):
         raise CannotEditError(f"the documentation of a copy of `{kept.name}` would be lost")
     lines = sum(each.end_line - each.line + 1 for copy in copies if copy != original for each in code.definitions(copy))

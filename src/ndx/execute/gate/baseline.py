@@ -50,7 +50,7 @@ class Baseline:
     @property
     def notes(self) -> list[str]:
         failed = {name for run in self.runs.values() for name in run.failed}
-        notes = [f"{counted(len(failed), 'test')} failed before any change: {named(failed)}."] if failed else []
+        notes = [f"{counted(len(failed), 'test')} failed before any change: {named(failed, 2)}."] if failed else []
         for line, run in self.runs.items():
             notes += [_claim(line, run)] if run.ran_no_tests or run.coverage.strays else []
         return notes + [_why_set_aside(line, run) for line, run in self._set_aside.items()]
@@ -106,5 +106,5 @@ def quoted(output: str) -> str:
     return "`" + " ".join(output.replace("`", "'").split())[-300:] + "`"
 
 
-def named(tests: Collection[str]) -> str:
-    return listed(["`" + name[:150].replace("`", "'") + "`" for name in sorted(tests)], most=5)
+def named(tests: Collection[str], most: int = 5) -> str:
+    return listed(["`" + name[:150].replace("`", "'") + "`" for name in sorted(tests)], most=most)

@@ -21,7 +21,7 @@ def with_gain(before: Codebase, patch: Patch, cycle: Collection[str]) -> Patch |
     hoisted = [path for path in sorted(cycle) if _late_imports(after, path) < _late_imports(before, path)]
     gains = [
         f"Ends the import cycle of {named(freed)}." if freed and not remaining else "",
-        f"Takes {named(freed)} out of an import cycle, which keeps {counted(remaining, 'file')}."
+        f"Takes {named(freed)} out of an import cycle. {counted(remaining, 'file')} are still in it."
         if freed and remaining
         else "",
         f"{named(hoisted)} can do without {'an import' if len(hoisted) == 1 else 'imports'} inside a function."

@@ -19,6 +19,8 @@ from ndx.languages.python.uses import Use
 from ndx.languages.splicing import Change, Span, splice
 from ndx.model.facts import Import
 
+_FIRST_BODY = re.compile(rb"(?m)^(?:def|class|if|try)\b.*:\s*\n([ \t]+)[^\s#]")
+
 
 class File:
     def __init__(self, code: Codebase, path: str, like: str = "") -> None:
@@ -112,7 +114,7 @@ class File:
         flag = self._type_checking_flag()
         last = next(run for run in reversed(leading_runs(self.module)))[-1]
         place = spans.lines_of(self.text, last)[1]
-        indent = b"\t" if re.search(rb"(?m)^\t", self.text) else b"    "
+        indent = body[1] if (body := _FIRST_BODY.search(self.text)) else b"    "
         self.change([(place, place, f"\nif {flag}:\n".encode() + wanted.line(self.style.width, indent))])
 
     def _type_checking_flag(self) -> str:

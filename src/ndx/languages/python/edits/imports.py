@@ -1,5 +1,6 @@
 """Edits of single imports: drop, make type-only, take from the origin, hoist."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
@@ -12,6 +13,8 @@ from ndx.languages.python.syntax import ancestors, field, text_of
 from ndx.languages.python.uses import Use
 from ndx.model.facts import Import
 from ndx.model.patch import Symbol
+
+_DODGES_A_CYCLE = re.compile(r"(?i)circular|cycl|import loop")
 
 
 def _check_free(file: File, binding: Import) -> None:
@@ -59,10 +62,12 @@ def hoist(file: File, imports: Collection[Import]) -> None:
         site = file.site(binding)
         blocks = [up.type for up in ancestors(site.statement)]
         owners = [text_of(field(up, "name")) for up in ancestors(site.statement) if up.type == "function_definition"]
-        # Under a condition it may be optional or costly on purpose, and a module's `__getattr__` is lazy by design.
-        # A `with` may set up what the module reads on load.
+        # Under a condition it may be optional or costly on purpose, unless its comment blames a cycle. A module's
+        # `__getattr__` is lazy by design. A `with` may set up what the module reads on load.
         is_module_hook = owners == ["__getattr__"] and "class_definition" not in blocks
-        if site.branches != {"function"} or is_module_hook or "with_statement" in blocks:
+        is_excused = "try_statement" not in blocks and _DODGES_A_CYCLE.search(comment_on(file.module, site))
+        is_plain = site.branches == {"function"} or (is_excused and site.branches.isdisjoint({"main", "type"}))
+        if not is_plain or is_module_hook or "with_statement" in blocks:
             raise CannotEditError(f"the import on line {binding.line} of `{file.path}` may be lazy on purpose")
         _check_room_at_top(file, as_written(site), type_only=True)
     for find in [file.tracker(binding) for binding in imports]:

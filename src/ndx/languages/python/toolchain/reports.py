@@ -50,7 +50,8 @@ def _from_junit(report: ElementTree.Element) -> Iterator[TestResult]:
     for case in report.iter("testcase"):
         marks = {child.tag for child in case}
         outcome: Outcome = "failed" if marks & {"failure", "error"} else "skipped" if "skipped" in marks else "passed"
-        yield TestResult(".".join(filter(None, (case.get("classname"), case.get("name")))), outcome)
+        owner, name = case.get("classname"), case.get("name", "")
+        yield TestResult(f"{owner}.{name}" if owner else f"{name} (the whole file)", outcome)
 
 
 def _from_pytest_summary(output: str) -> list[TestResult]:
