@@ -17,6 +17,7 @@ class Annotation(Struct, frozen=True):
     line: int  # of the function or class that it describes; 0 for a type inside another, as in `Optional["Order"]`
     is_field: bool = False
     is_evaluated: bool = False  # so quoting it would change what a reader gets
+    is_bound: bool = False  # of a type variable, which the standard library's readers of annotations do not resolve
 
 
 class Reference(Struct, frozen=True):

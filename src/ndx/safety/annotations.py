@@ -63,7 +63,7 @@ def _judged(code: Codebase, path: str, step: LoadStep | None, annotation: Annota
     held += [path] if footprint and annotation.line in footprint.shown else []
     if is_own and not held:
         return ""
-    if reader and (held or annotation.is_field or not annotation.line):
+    if reader and (held or annotation.is_field or not (annotation.line or annotation.is_bound)):
         return Refusal(f"`{reader}` may read {subject}.")
     users = (
         (row.path for row in index_of(code).references_to(symbol) if row.path in code.facts)

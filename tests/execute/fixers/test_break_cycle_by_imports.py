@@ -363,3 +363,10 @@ def test_a_conditional_import_comes_up_if_its_comment_blames_the_cycle(comment, 
 def test_a_new_block_is_indented_like_its_file(indent):
     outcome = pen(f"from zoo.keeper import Keeper\ndef feed(keeper: Keeper):\n{indent}return 1\n")
     assert f"if TYPE_CHECKING:\n{indent}from zoo.keeper" in outcome.changed["zoo/pen.py"]
+
+
+@pytest.mark.parametrize(("value", "is_fixed"), [('TypeVar("K", bound="Keeper")', True), ('Optional["Keeper"]', False)])
+def test_a_reader_of_annotations_resolves_an_alias_but_not_the_bound_of_a_type_variable(value, is_fixed):
+    text = f"from typing import Optional, TypeVar\nfrom zoo.keeper import Keeper\nK = {value}\ndef feed(k: K): ...\n"
+    outcome = pen(text, tested=True, **{"zoo/forms": "from typing import get_type_hints\n"})
+    assert ("zoo/pen.py" in outcome.changed) == is_fixed

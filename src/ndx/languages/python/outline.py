@@ -39,9 +39,10 @@ def outline_of(code: Codebase, path: str, module: PythonModule) -> Outline:
 
 def _annotation(use: Use) -> Annotation | None:
     hint = use.context.hint
-    if hint is None or use.context.unreachable or (hint.holder is None and hint.place != "text"):
+    if hint is None or use.context.unreachable or (hint.holder is None and hint.place not in ("text", "bound")):
         return None
-    return Annotation(line_of(hint.holder) if hint.holder else 0, hint.place == "field", hint.evaluated)
+    line = line_of(hint.holder) if hint.holder else 0
+    return Annotation(line, hint.place == "field", hint.evaluated, hint.place == "bound")
 
 
 def _is_out_of_sight(hint: Hint) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from typing import Literal
 
 from msgspec.structs import replace
 from tree_sitter import Node
@@ -87,13 +88,13 @@ class PythonScopes:
         if found := re.match(rb"#\s*type:(?!\s*ignore)", node.text or b""):
             self._guess(node, replace(context, hint=Hint(node, "text", evaluated=False)), found.end())
 
-    def _forward_references(self, node: Node, context: Context) -> None:
+    def _forward_references(self, node: Node, context: Context, place: Literal["text", "bound"] = "text") -> None:
         """Strings in a type that is evaluated, such as `Optional["Order"]`."""
         if node.type == "string":
-            self._visit(node, replace(context, hint=Hint(node, "text", evaluated=False)))
+            self._visit(node, replace(context, hint=Hint(node, place, evaluated=False)))
         elif node.type in ("list", "tuple", "keyword_argument"):
             for child in parts(node)[node.type == "keyword_argument" :]:
-                self._forward_references(child, context)
+                self._forward_references(child, context, place)
         else:
             self._visit(node, context)
 
@@ -122,7 +123,10 @@ class PythonScopes:
         if callee == "typing.cast":
             self._visit(arguments[0], replace(context, hint=Hint(arguments[0], "cast", evaluated=True)))
         for argument in arguments[1:]:
-            (self._visit if callee == "typing.cast" else self._forward_references)(argument, context)
+            if callee == "typing.cast":
+                self._visit(argument, context)
+            else:
+                self._forward_references(argument, context, "bound")
 
     def _keyword_argument(self, node: Node, context: Context) -> None:
         self._visit(node.children[-1], context)

@@ -38,7 +38,7 @@ class Hint(Struct, frozen=True):
     """An annotation, or another place that takes a type."""
 
     node: Node
-    place: Literal["signature", "field", "variable", "cast", "text"]
+    place: Literal["signature", "field", "variable", "cast", "text", "bound"]
     evaluated: bool  # so it would have to be quoted
     holder: Node | None = None  # the function or class that it describes
 
