@@ -370,3 +370,15 @@ def test_a_reader_of_annotations_resolves_an_alias_but_not_the_bound_of_a_type_v
     text = f"from typing import Optional, TypeVar\nfrom zoo.keeper import Keeper\nK = {value}\ndef feed(k: K): ...\n"
     outcome = pen(text, tested=True, **{"zoo/forms": "from typing import get_type_hints\n"})
     assert ("zoo/pen.py" in outcome.changed) == is_fixed
+
+
+@pytest.mark.parametrize(("users", "is_fixed"), [(["cat"], False), (["cat", "dog"], True)])
+def test_freeing_a_single_file_is_not_proposed_if_the_same_modules_would_load(users, is_fixed):
+    imports = "".join(f"from zoo.{name} import {name}\n" for name in ("rate", "knot", *users))
+    files = {
+        "zoo/__init__.py": f"{imports}def tie(): return knot(), __file__\n",
+        "zoo/rate.py": "def rate(): return 1\n",
+        "zoo/knot.py": "def knot():\n    from zoo import tie\n    return tie(), __file__\n",
+    }
+    files |= {f"zoo/{name}.py": f"from zoo import rate\ndef {name}(): return rate()\n" for name in users}
+    assert bool(fix(files, fixers=["direct-import"]).changed) == is_fixed

@@ -306,3 +306,22 @@ def test_a_method_is_not_said_to_need_what_its_neighbour_in_the_exports_needs():
     }
     assert not any("need each other" in reason for reason in fix(app(files)).reasons)
     fix(app(files)).expect_refusal("part of the file's export list")
+
+
+def test_two_moves_that_end_a_cycle_go_together_and_a_shared_helper_lodges_with_none_of_its_users():
+    def preset(name):
+        return f'import {{ truthy }} from "./meta.js";\nexport const {name} = () => [truthy(1), import.meta.url];\n'
+
+    files = {
+        "main.js": 'import { read } from "./meta.js";\nconsole.log(read());\n',
+        "meta.js": 'import { config } from "./config.js";\n\nexport const truthy = (a) => Boolean(a);\n\n'
+        "export const hasPackage = (a) => a.length > 0;\n\nexport const read = () => [config(), import.meta.url];\n",
+        "config.js": 'import { hasPackage } from "./meta.js";\nimport { node } from "./node.js";\n'
+        'import { web } from "./web.js";\n'
+        "export const config = () => [hasPackage([node(), web()]), import.meta.url];\n",
+        "node.js": preset("node"),
+        "web.js": preset("web"),
+    }
+    outcome = fix(app(files))
+    assert outcome.patches[0].title.endswith("to break an import cycle")
+    assert outcome.changed["truthy.js"] == "export const truthy = (a) => Boolean(a);\n"

@@ -31,6 +31,8 @@ def with_gain(before: Codebase, patch: Patch, cycle: Collection[str]) -> Patch |
     ]
     if not any(gains):
         return Refusal("The same modules would load, in the same cycle, by way of their package's `__init__.py`.")
+    if len(freed) == 1 and remaining and not any(gains[2:]):
+        return Refusal(f"Only `{freed[0]}` would leave the cycle, and the same modules would load.")
     return replace(patch, gain=" ".join([each for each in gains if each][:2]))
 
 

@@ -28,7 +28,9 @@ _TINY_LINES = 25
 TOO_SMALL_FOR_A_FILE = 12  # lines
 
 
-def existing_homes(graph: DefinitionGraph, cluster: Cluster, askers: Collection[str], beside: str) -> Iterator[str]:
+def existing_homes(
+    graph: DefinitionGraph, cluster: Cluster, askers: Collection[str], beside: str, ends_it: bool = True
+) -> Iterator[str]:
     """The best first. `askers` are the files for whose sake it moves."""
     code, file = graph.code, graph[cluster.path]
     folder = folder_of(beside)
@@ -57,12 +59,15 @@ def existing_homes(graph: DefinitionGraph, cluster: Cluster, askers: Collection[
     is_slight = is_slight and not any(is_filled(code, Symbol(cluster.path, name)) for name in kinds if name.isupper())
     if imported and not conventional and cluster.lines <= TOO_SMALL_FOR_A_FILE and is_slight:
         candidates.append(asker)
+    # One of several users is an odd home, and in JavaScript a file for one helper is usual.
+    may_lodge = len(askers) == 1 or (ends_it and code.facts[cluster.path].exports is None)
     if is_tiny(cluster) and not conventional and (is_slight or cluster.heads[0].startswith("_")):
         candidates += [by_words.get((name,)) for name in _USUAL_NAMES["functions"]]
         candidates += sorted(
             each
             for each in askers
-            if may_host(code, each, cluster)
+            if may_lodge
+            and may_host(code, each, cluster)
             and code.survey(each).workspace(each) == code.survey(cluster.path).workspace(cluster.path)
         )
     for home in filter(None, dict.fromkeys(candidates)):

@@ -68,7 +68,8 @@ class PlanSearch:
             except BlockedError:
                 continue
             gain, cost = result.freed - current.freed, result.plan.cost - current.plan.cost
-            new_idea = current.freed and len(result.plan.clusters) > len(current.plan.clusters)
+            # A second move belongs in a commit of its own, unless the two end the cycle.
+            new_idea = current.freed and result.components and len(result.plan.clusters) > len(current.plan.clusters)
             value = gain / (max(cost, 0) + _ANY_PATCH_COSTS)
             if value > best_value and cost <= gain * LINES_WORTH_A_FILE and not (new_idea or self._litters(result)):
                 best, best_value = result, value

@@ -19,7 +19,7 @@ Beside = Callable[[Cluster, set[str]], str]
 def settled(simulator: Simulator, plan: CutPlan, beside: Beside, ends_it: bool) -> Iterator[CutPlan]:
     """With existing modules as homes where that frees as much, then with new ones. Raises `StepFailedError`."""
     settler = _Settler(simulator, plan, beside)
-    natural = settler.natural_homes()
+    natural = settler.natural_homes(ends_it)
     for homes in [natural, {}] if natural else [natural]:
         housed = settler.with_new_homes(homes)
         alone = (each for each in plan.clusters if each not in homes and list(housed.values()).count(housed[each]) == 1)
@@ -37,11 +37,11 @@ class _Settler:
         self._graph = {path: {edge.target for edge in code.imports(path) if edge.runs} for path in code.paths}
         self._caught = {path for group in cyclic_components(rewired(self._graph, plan)) for path in group}
 
-    def natural_homes(self) -> dict[Cluster, str]:
+    def natural_homes(self, ends_it: bool) -> dict[Cluster, str]:
         homes: dict[Cluster, str] = {}
         for cluster in self._plan.clusters:
             askers = self._plan.askers(cluster)
-            found = existing_homes(self._simulator.graph, cluster, askers, self._beside[cluster])
+            found = existing_homes(self._simulator.graph, cluster, askers, self._beside[cluster], ends_it)
             # From a third file that stays in a cycle, it might have to move again.
             existing = sorted(found, key=lambda home: home in self._caught and home not in askers)
             if home := next((home for home in existing if self._frees_as_much({**homes, cluster: home})), ""):
