@@ -52,6 +52,10 @@ def _why_tied_to_load(code: Codebase, symbol: Symbol) -> str:
             return f"line {step.line} changes it"
     if code.facts[symbol.path].runs_as_program and loading.holds_state(symbol):
         return "the program and its importers each have their own"
+    # A query or a fragment makes another instance of an ES module.
+    again = [edge for edge in code.importers(symbol.path) if any(mark in edge.via.specifier[1:] for mark in "?#")]
+    if again and loading.holds_state(symbol):
+        return f"`{again[0].source}` loads another instance of that module, which has its own"
     return ""
 
 

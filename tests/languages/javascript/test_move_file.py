@@ -44,6 +44,7 @@ def test_a_public_path_keeps_working():
     ("more", "reason"),
     [
         ({OLD: "export const rate = import.meta.url"}, "its own position"),
+        ({OLD: "export const rate = () => String(import.meta)"}, "its own position"),
         ({OLD: 'exports.rate = require.resolve("./b.js")', "src/post/b.js": ""}, "its own position"),
         ({"main.js": "import(`./src/post/${name}.js`)"}, "computed name"),
         ({"main.js": 'import.meta.glob("./src/bill/*.js")'}, "computed name"),

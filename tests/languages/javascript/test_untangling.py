@@ -325,3 +325,15 @@ def test_two_moves_that_end_a_cycle_go_together_and_a_shared_helper_lodges_with_
     outcome = fix(app(files))
     assert outcome.patches[0].title.endswith("to break an import cycle")
     assert outcome.changed["truthy.js"] == "export const truthy = (a) => Boolean(a);\n"
+
+
+@pytest.mark.parametrize(("query", "is_fixed"), [("?tenant=2", False), ("", True)])
+def test_state_stays_in_a_module_of_which_there_is_a_second_instance(query, is_fixed):
+    files = {
+        "main.js": 'import { place } from "./orders.js";\n'
+        f'import {{ label }} from "./orders.js{query}";\nconsole.log(place(), label());\n',
+        "orders.js": 'import { heading } from "./report.js";\nconst used = [];\n'
+        "export const label = () => used.push(1);\nexport const place = () => [heading(), import.meta.url];\n",
+        "report.js": 'import { label } from "./orders.js";\nexport const heading = () => [label(), import.meta.url];\n',
+    }
+    assert bool(fix(app(files)).changed) == is_fixed

@@ -43,7 +43,7 @@ _GENERATED = re.compile(
 _MINIFIED_LINE = 500
 _LINKS_UP = re.compile(rb"\b(?:import\b|export\b|require\s*[(.])")
 _LOCATES = re.compile(
-    rb"__dirname|__filename|import\.meta\.(?:url|dirname|filename|resolve)|module\.(?:filename|paths?)\b"
+    rb"__dirname|__filename|import\.meta\b(?!\??\.(?:env|hot|main|vitest)\b)|module\.(?:filename|paths?)\b"
 )
 _MAIN_GUARD = re.compile(rf"{IS_MAIN}|!module\.parent".encode())
 
