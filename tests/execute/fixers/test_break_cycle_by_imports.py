@@ -382,3 +382,12 @@ def test_freeing_a_single_file_is_not_proposed_if_the_same_modules_would_load(us
     }
     files |= {f"zoo/{name}.py": f"from zoo import rate\ndef {name}(): return rate()\n" for name in users}
     assert bool(fix(files, fixers=["direct-import"]).changed) == is_fixed
+
+
+@pytest.mark.parametrize(("own", "other", "comes_up"), [("vars()", "1", False), ("1", "vars()", True)])
+def test_a_lazy_import_stays_in_a_function_that_reads_its_locals(own, other, comes_up):
+    lazy = f"    def round(self):\n        from zoo.pen import feed\n\n        return feed(self), Keeper, {own}\n"
+    keeper = {"zoo/keeper": f"class Keeper:\n{lazy}\n    def show(self):\n        return {other}\n"}
+    outcome = pen("from zoo.keeper import Keeper\ndef feed(keeper: Keeper): ...\n", **keeper)
+    assert "zoo/pen.py" in outcome.changed
+    assert ("zoo/keeper.py" in outcome.changed) == comes_up

@@ -2,9 +2,11 @@
 
 from collections.abc import Collection
 from contextlib import suppress
+from functools import partial
 
 from ndx.analyze.graph import reachable
 from ndx.execute.fixers.draft import Draft, named
+from ndx.index.table import index_of
 from ndx.languages.codebase import Codebase
 from ndx.languages.editor import CannotEditError
 from ndx.languages.interface import Edge
@@ -53,8 +55,9 @@ def _hoist(draft: Draft, path: str, target: str) -> list[str]:
 
 def _is_settled(code: Codebase, edge: Edge) -> bool:
     """Whether the name will still have the value that it has when the file loads."""
-    taken = Symbol(edge.target, edge.name)
-    if any(use.name in _READ_LOCALS and not use.via for use in code.references(edge.source)):
+    taken, owner_at = Symbol(edge.target, edge.name), partial(index_of(code).owner_at, edge.source)
+    readers = (use for use in code.references(edge.source) if use.name in _READ_LOCALS and not use.via)
+    if any(owner_at(use.line) in ("", owner_at(edge.via.line)) for use in readers):
         return False
     return not edge.via.dynamic and not (edge.name and (patcher(code, taken) or is_rebound(code, taken)))
 
