@@ -85,7 +85,7 @@ def homeassistant_rows() -> Iterator[Row]:
 def webpack_rows() -> Iterator[Row]:
     folder = webpack()
     madge = Job([NODE_MODULES / ".bin" / "madge", "--json", "lib"], folder, HOME)
-    knip = Job([NODE_MODULES / ".bin" / "knip", "--no-exit-code", "--no-progress"], folder, HOME)
+    knip = Job([NODE_MODULES / ".bin" / "knip", "--no-exit-code", "--no-progress", "--no-config-hints"], folder, HOME)
     ours, peer, unused = measure([cold(folder), madge, knip])
     yield ratio("webpack, cold", ours, "madge", peer, 0.4)
     yield ratio("webpack, cold", ours, "knip", unused, 1)
