@@ -46,6 +46,7 @@ def test_the_workflows_pass_the_linters_with_one_for_each_project(tmp_path, monk
 def test_init_overwrites_nothing_under_either_ending(tmp_path):
     before = files_on_disk(write(tmp_path, {".rex/config.yaml": "kind: library\n", WORKFLOW: "mine"}))
     assert ndx_json("init", cwd=tmp_path)["written"] == []
+    assert "it was not changed" in ndx("init", "--action", "acme/ndx@v1", cwd=tmp_path).stdout
     assert files_on_disk(tmp_path) == before
 
 

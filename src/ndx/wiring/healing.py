@@ -7,7 +7,6 @@ from pathlib import Path
 
 from ndx.adapters.disk.files import MEGABYTE
 from ndx.adapters.git.checkout.checkout import GitCheckout, open_checkout
-from ndx.adapters.git.past import GitPast
 from ndx.adapters.state.config_file import read_config
 from ndx.analyze.scan import Scan
 from ndx.analyze.wording import counted
@@ -137,7 +136,7 @@ class _Run:
 
     def _commit(self, cycle: Cycle, state: State) -> Cycle:
         files = self._desk.render(state)
-        cycle = replace(cycle, is_conventional=GitPast(self._directory).has_conventional_commits)
+        cycle = replace(cycle, is_conventional=self._desk.past.has_conventional_commits)
         commit = self._checkout.commit(cycle.patch, files, commit_message(cycle), self._desk.seen)
         title = cycle.patch.title or cycle.task.title
         step: Step = "Execute" if self._options.execute_only else "Acknowledge"

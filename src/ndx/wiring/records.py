@@ -45,9 +45,9 @@ class Desk:
 
     def __init__(self, directory: Path) -> None:
         self._store = RecordFiles(_folder(directory))
-        self._past = GitPast(directory)
-        self._branch = self._past.branch
-        self.state = State.of(self._store.load(), read_config(directory), self._past)
+        self.past = GitPast(directory)
+        self._branch = self.past.branch
+        self.state = State.of(self._store.load(), read_config(directory), self.past)
 
     @property
     def seen(self) -> Mapping[str, bytes]:
@@ -58,7 +58,7 @@ class Desk:
         """Since the last reading. A half-saved file waits for the next, and another branch's files are no edits."""
         store = RecordFiles(self._store.directory)
         with suppress(NdxError):
-            if store.originals != self.seen and self._past.branch == self._branch:
+            if store.originals != self.seen and self.past.branch == self._branch:
                 edits, self._store = SavedEdits(self._store.load(), store.load()), store
                 return edits
         return None

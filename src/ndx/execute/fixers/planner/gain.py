@@ -19,6 +19,7 @@ def with_gain(before: Codebase, patch: Patch, cycle: Collection[str]) -> Patch |
     freed = sorted(path for path in cycle if path in caught and path not in left)
     remaining = len(left.intersection(cycle))
     hoisted = [path for path in sorted(cycle) if _late_imports(after, path) < _late_imports(before, path)]
+    lighter = _lighter(before, after, sorted(cycle) if len(cycle) <= _MOST_MEASURED else freed[:_MOST_MEASURED])
     gains = [
         f"Ends the import cycle of {named(freed)}." if freed and not remaining else "",
         f"Takes {named(freed)} out of an import cycle. {counted(remaining, 'file')} are still in it."
@@ -27,11 +28,11 @@ def with_gain(before: Codebase, patch: Patch, cycle: Collection[str]) -> Patch |
         f"{named(hoisted)} can do without {'an import' if len(hoisted) == 1 else 'imports'} inside a function."
         if hoisted
         else "",
-        _lighter(before, after, sorted(cycle) if len(cycle) <= _MOST_MEASURED else freed[:_MOST_MEASURED]),
+        lighter,
     ]
     if not any(gains):
         return Refusal("The same modules would load, in the same cycle, by way of their package's `__init__.py`.")
-    if len(freed) == 1 and remaining and not any(gains[2:]):
+    if len(freed) == 1 and remaining and not (hoisted or lighter):
         return Refusal(f"Only `{freed[0]}` would leave the cycle, and the same modules would load.")
     return replace(patch, gain=" ".join([each for each in gains if each][:2]))
 

@@ -59,17 +59,13 @@ def existing_homes(
     is_slight = is_slight and not any(is_filled(code, Symbol(cluster.path, name)) for name in kinds if name.isupper())
     if imported and not conventional and cluster.lines <= TOO_SMALL_FOR_A_FILE and is_slight:
         candidates.append(asker)
-    # One of several users is an odd home, and in JavaScript a file for one helper is usual.
-    may_lodge = len(askers) == 1 or (ends_it and code.facts[cluster.path].exports is None)
     if is_tiny(cluster) and not conventional and (is_slight or cluster.heads[0].startswith("_")):
         candidates += [by_words.get((name,)) for name in _USUAL_NAMES["functions"]]
-        candidates += sorted(
-            each
-            for each in askers
-            if may_lodge
-            and may_host(code, each, cluster)
-            and code.survey(each).workspace(each) == code.survey(cluster.path).workspace(cluster.path)
-        )
+        # One of several users is an odd home, and in JavaScript a file for one helper is usual.
+        if len(askers) == 1 or (ends_it and code.facts[cluster.path].exports is None):
+            workspace = code.survey(cluster.path).workspace(cluster.path)
+            hosts = (each for each in askers if may_host(code, each, cluster))
+            candidates += sorted(each for each in hosts if code.survey(each).workspace(each) == workspace)
     for home in filter(None, dict.fromkeys(candidates)):
         if home in askers or not (
             module_effect(code, home) or any(row.kind == "escape" for row in escapes(code, home))
